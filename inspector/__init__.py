@@ -1,0 +1,1 @@
+"""See why a tool call failed, and what changed between two tool lists."""

@@ -1,0 +1,25 @@
+"""Plain JSON values, and pointers into them."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+# Input is a stranger's: any value may have any JSON type, so code checks before it uses one.
+Json: TypeAlias = Any
+Path: TypeAlias = tuple[str | int, ...]
+
+
+def to_pointer(path: Iterable[str | int]) -> str:
+    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
+
+
+def from_pointer(pointer: str) -> tuple[str, ...]:
+    return tuple(step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:])
+
+
+def same_json(a: Json, b: Json) -> bool:
+    """JSON's equality: unlike Python's, true is not 1."""
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(same_json(a[key], b[key]) for key in a)
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(same_json, a, b))
+    return isinstance(a, bool) == isinstance(b, bool) and bool(a == b)

@@ -1,0 +1,90 @@
+"""Strict JSON as a tree with spans. Number spellings, key order and duplicate keys all survive."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from inspector.model.limits import MAX_NESTING
+from inspector.model.text import Derived, Passage, Span
+from inspector.model.values import Path
+
+Kind = Literal["object", "array", "string", "number", "boolean", "null"]
+
+_TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[{}\[\]]|[^\s,:{}\[\]"]+')
+_ESCAPE = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\.")
+_KINDS: dict[str, Kind] = {"{": "object", "[": "array", '"': "string", "t": "boolean", "f": "boolean", "n": "null"}
+
+
+class TooDeep(ValueError):
+    def __init__(self) -> None:
+        super().__init__(f"nested deeper than the limit of {MAX_NESTING}")
+
+
+@dataclass(slots=True)
+class Node:
+    kind: Kind
+    start: int
+    end: int
+    key: str | None = None  # set on an object's members
+    key_span: Span | None = None
+    children: list["Node"] = field(default_factory=list)
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+    def child(self, step: str | int) -> "Node | None":
+        """Of duplicate keys the last wins, as in most parsers."""
+        if self.kind == "object":
+            return next((child for child in reversed(self.children) if child.key == step), None)
+        index = str(step)
+        return self.children[int(index)] if index.isdecimal() and int(index) < len(self.children) else None
+
+    def find(self, path: Iterable[str | int]) -> "Node | None":
+        node: Node | None = self
+        for step in path:
+            node = node and node.child(step)
+        return node
+
+    def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Node"]]:
+        yield path, self
+        for index, child in enumerate(self.children):
+            yield from child.walk((*path, index if child.key is None else child.key))
+
+
+def build_tree(text: str) -> Node:
+    """The tree of `text`, which must be strict JSON."""
+    top = Node("array", 0, len(text))
+    open_nodes = [top]
+    key: str | None = None
+    key_span: Span | None = None
+    for found in _TOKEN.finditer(text):
+        start, end = found.span()
+        first, parent = text[start], open_nodes[-1]
+        if first in "}]":
+            open_nodes.pop().end = end
+        elif key is None and parent.kind == "object":
+            token = found[0]
+            key, key_span = json.loads(token) if "\\" in token else token[1:-1], Span(start, end)
+        else:
+            node = Node(_KINDS.get(first, "number"), start, end, key, key_span)
+            parent.children.append(node)
+            key = key_span = None
+            if first in "{[":
+                open_nodes.append(node)
+                if len(open_nodes) > MAX_NESTING + 1:
+                    raise TooDeep
+    return top.children[0]
+
+
+def string_content(passage: Passage, span: Span, layer: str | None = None) -> Passage:
+    """The decoded content of the JSON string at `span`, quotes included."""
+    token = passage.text[span.start : span.end]
+    marks = [(0, span.start + 1)]
+    dropped = 1
+    for escape in _ESCAPE.finditer(token):
+        dropped += len(escape[0]) - 1
+        marks.append((escape.end() - dropped, span.start + escape.end()))
+    return Derived(json.loads(token), passage, marks, layer)
