@@ -12,7 +12,8 @@ from inspector.model.values import Path
 
 Kind = Literal["object", "array", "string", "number", "boolean", "null"]
 
-_TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[{}\[\]]|[^\s,:{}\[\]"]+')
+STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'  # a string token, in text that is known to be JSON
+_TOKEN = re.compile(STRING + r'|[{}\[\]]|[^\s,:{}\[\]"]+')
 _ESCAPE = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\.")
 _KINDS: dict[str, Kind] = {"{": "object", "[": "array", '"': "string", "t": "boolean", "f": "boolean", "n": "null"}
 

@@ -1,0 +1,58 @@
+"""JSON as RFC 8259 has it, within our limit on nesting."""
+
+import json
+import re
+from decimal import Decimal
+from itertools import accumulate
+from typing import NoReturn
+
+from inspector.model.limits import MAX_NESTING
+from inspector.model.values import Json
+from inspector.syntax.tree import STRING, TooDeep
+
+_ALL_BUT_BRACKETS = re.compile(rf'(?:{STRING}|[^"{{}}\[\]]++)++')
+_DEPTH_CHANGE = {"{": 1, "[": 1, "}": -1, "]": -1}
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not JSON")
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
+# `int` refuses more than 4,300 digits, because reading them is quadratic. Far beyond that, we settle for a float.
+_LONG_INTEGER_DECODER = json.JSONDecoder(
+    parse_constant=_refuse_constant,
+    parse_int=lambda digits: int(Decimal(digits)) if len(digits) < 20_000 else float(digits),
+)
+
+
+def load(text: str) -> Json:
+    """The value of `text`, with exact integers. Raises ValueError, of which TooDeep is one."""
+    try:
+        value = _decode(text)
+    except RecursionError:
+        raise TooDeep from None
+    if text.count("{") + text.count("[") > MAX_NESTING and _depth(text) > MAX_NESTING:
+        raise TooDeep
+    return value
+
+
+def is_strict(text: str) -> bool:
+    try:
+        load(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _decode(text: str) -> Json:
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError:
+        raise
+    except ValueError:
+        return _LONG_INTEGER_DECODER.decode(text)
+
+
+def _depth(text: str) -> int:
+    return max(accumulate(map(_DEPTH_CHANGE.__getitem__, _ALL_BUT_BRACKETS.sub("", text))), default=0)
