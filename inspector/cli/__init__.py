@@ -1,0 +1,77 @@
+"""The command line. Each command is a module of this package, imported only when it is asked for."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from inspector.cli.terminal import neutral
+from inspector.model.limits import Refusal
+
+COMMANDS = ("serve", "check", "format", "diff", "snapshot", "lint", "gate", "share")
+_OWN_FLAGS = ("-h", "--help", "--version")
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        command: click.Command = import_module(f"inspector.cli.{cmd_name}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*COMMANDS, *_OWN_FLAGS):
+            args = ["serve", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="toolcall-inspector")
+def commands() -> None:
+    """See why an AI agent's tool call failed, and what changed in an MCP server's tools.
+
+    With no command, or with only files, it opens the page. A FILE may be - for standard input, or a share link.
+
+    Exit status: 0 nothing wrong, 1 errors found, 2 unreadable input or wrong usage.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        status = _run()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Else Python complains when it flushes again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 141
+    sys.exit(status)
+
+
+def _run() -> int | str | None:
+    try:
+        with commands.make_context("toolcall-inspector", sys.argv[1:]) as context:
+            commands.invoke(context)
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except SystemExit as done:
+        return done.code
+    except click.ClickException as error:
+        error.message = neutral(error.message)
+        error.show()
+        return 2
+    except Refusal as refusal:
+        print(f"error: {neutral(str(refusal), lines=True)}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("error: this input needs more memory than is free", file=sys.stderr)
+        return 2
+    except (KeyboardInterrupt, click.Abort):
+        print(file=sys.stderr)
+        return 130
+    return 0

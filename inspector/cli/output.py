@@ -1,0 +1,69 @@
+"""JSON on standard output."""
+
+import json
+import re
+import sys
+from dataclasses import dataclass
+
+import orjson
+
+from inspector.model.findings import Finding
+from inspector.model.values import Json
+
+# JSON allows these raw, but a terminal obeys or hides them. Lone surrogates cannot be encoded at all.
+_UNSAFE = re.compile("[\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]")
+
+
+@dataclass(frozen=True, slots=True)
+class Verbatim:
+    """Strict JSON text to print as it is, so that its numbers keep their spelling."""
+
+    text: str
+
+
+def finding_json(finding: Finding) -> dict[str, Json]:
+    place = finding.place
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "hop": finding.hop and finding.hop.value,
+        "message": finding.message,
+        "pointer": finding.pointer,
+        "file": place and place.source,
+        "line": place and place.line,
+        "column": place and place.column,
+    }
+
+
+def print_json(value: Json) -> None:
+    write_json_text(to_json(value) + "\n")
+
+
+def write_json_text(text: str) -> None:
+    if not (text.isascii() and "\x7f" not in text):
+        text = _UNSAFE.sub(lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text)
+    sys.stdout.write(text)
+
+
+def to_json(value: Json) -> str:
+    try:
+        return orjson.dumps(value, default=_fragment, option=orjson.OPT_PASSTHROUGH_DATACLASS).decode()
+    except TypeError:
+        return _exact_json(value)
+
+
+def _fragment(value: object) -> orjson.Fragment:
+    if not isinstance(value, Verbatim):
+        raise TypeError
+    return orjson.Fragment(value.text)
+
+
+def _exact_json(value: Json) -> str:
+    """For what orjson refuses: integers past 64 bits, lone surrogates and deep nesting."""
+    if isinstance(value, Verbatim):
+        return value.text
+    if isinstance(value, dict):
+        return "{" + ",".join([f"{json.dumps(key)}:{_exact_json(item)}" for key, item in value.items()]) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join([_exact_json(item) for item in value]) + "]"
+    return json.dumps(value)
