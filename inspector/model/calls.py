@@ -5,6 +5,8 @@ Exact text is reached through callables, so that a large log pays for it only wh
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from io import BytesIO
+from os import fstat
 from typing import BinaryIO, Literal
 
 from inspector.model.findings import Finding, Hop
@@ -21,6 +23,13 @@ class Input:
 
     name: str
     content: str | bytes | BinaryIO
+
+    @property
+    def size(self) -> int:
+        if isinstance(self.content, str | bytes):
+            return len(self.content)
+        # Not by seeking: another thread may be reading.
+        return len(self.content.getbuffer()) if isinstance(self.content, BytesIO) else fstat(self.content.fileno()).st_size
 
 
 @dataclass(frozen=True, slots=True, eq=False)
