@@ -1,0 +1,162 @@
+"""The shapes of whole calls, as one table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from inspector.model.calls import Arguments
+from inspector.model.values import Json
+from inspector.readers.containers import holds_lost
+from inspector.readers.entry import Entry
+from inspector.readers.fields import (
+    free_arguments,
+    key_of,
+    label_of,
+    member,
+    spellings,
+    text_arguments,
+    value_arguments,
+)
+from inspector.syntax.document import Cursor
+
+CHAT, RESPONSES, ANTHROPIC, GEMINI = "OpenAI Chat", "OpenAI Responses", "Anthropic", "Gemini"
+INTERACTIONS, BEDROCK, OLLAMA, MCP = "Gemini Interactions", "Bedrock Converse", "Ollama", "MCP"
+LANGCHAIN, VERCEL, GENAI, PLAIN = "LangChain", "Vercel AI SDK", "OpenTelemetry GenAI", "name and arguments"
+
+
+@dataclass(frozen=True, slots=True)
+class CallShape:
+    format: str
+    id_keys: tuple[str, ...] = ("id",)
+    name_keys: tuple[str, ...] = ("name",)
+    argument_keys: tuple[str, ...] = ("arguments",)
+    read_arguments: Callable[[Cursor], Arguments] = text_arguments
+    inside: str | None = None  # the member that holds the name and the arguments
+    run_by_provider: bool = False
+
+    def read(self, cursor: Cursor) -> Entry:
+        body = member(cursor, self.inside) if self.inside else cursor
+        name = label_of(body.value, *self.name_keys) or ""
+        call_id = label_of(body.value, *self.id_keys) or label_of(cursor.value, *self.id_keys)
+        arguments = self.read_arguments(member(body, *self.argument_keys))
+        by_provider = (
+            self.run_by_provider
+            or body.value.get("type") == "server_tool_use"
+            or body.value.get("providerExecuted") is True
+        )
+        return Entry(
+            None if holds_lost(call_id) else call_id,
+            None if holds_lost(name) else name,
+            arguments,
+            self.format,
+            run_by_provider=by_provider,
+        )
+
+
+def _anthropic(run_by_provider: bool = False) -> CallShape:
+    return CallShape(
+        ANTHROPIC, argument_keys=("input",), read_arguments=value_arguments, run_by_provider=run_by_provider
+    )
+
+
+CHAT_CALL = CallShape(CHAT, inside="function")
+PLAIN_CALL = CallShape(PLAIN, ("callId", "toolCallId", "id"), ("name", "toolName", "tool"), ("arguments", "args"))
+MCP_CALL = CallShape(MCP, inside="params", read_arguments=value_arguments)
+BEDROCK_CALL = CallShape(BEDROCK, ("toolUseId",), ("name",), ("input",), value_arguments)
+GEMINI_CALL = CallShape(GEMINI, argument_keys=("args",), read_arguments=value_arguments)
+VERCEL_CALL = CallShape(VERCEL, ("toolCallId",), ("toolName",), ("input", "args", "rawInput"))
+_OLLAMA_CALL = CallShape(OLLAMA, inside="function")
+_LANGCHAIN_CALL = CallShape(LANGCHAIN, argument_keys=("args",))
+_RESPONSES_CALL = CallShape(RESPONSES, ("callId", "id"))
+_PROVIDER_MCP_CALL = CallShape(RESPONSES, ("approvalRequestId", "id"), run_by_provider=True)
+
+_BY_TYPE = {
+    "function_call": _RESPONSES_CALL,
+    "custom_tool_call": CallShape(RESPONSES, ("callId", "id"), ("name",), ("input",), free_arguments),
+    "mcp_call": _PROVIDER_MCP_CALL,
+    "mcp_approval_request": _PROVIDER_MCP_CALL,
+    "tool_use": _anthropic(),
+    "server_tool_use": _anthropic(run_by_provider=True),
+    "mcp_tool_use": _anthropic(run_by_provider=True),
+    "tool_call": _LANGCHAIN_CALL,
+    "invalid_tool_call": _LANGCHAIN_CALL,
+    "server_tool_call": CallShape(LANGCHAIN, argument_keys=("args",), run_by_provider=True),
+    "tool-call": VERCEL_CALL,
+}
+_INTERACTIONS_CALL = CallShape(INTERACTIONS, read_arguments=value_arguments)
+_GENAI_CALL = CallShape(GENAI)
+_CUSTOM_CALL = CallShape(CHAT, argument_keys=("input",), read_arguments=free_arguments, inside="custom")
+_UNTYPED_CALL = CallShape(PLAIN, PLAIN_CALL.id_keys, PLAIN_CALL.name_keys, ("input", "parameters", "toolInput"))
+
+# Members whose value is one call, whatever else it holds.
+BY_MEMBER = {
+    **dict.fromkeys(spellings("toolUse"), BEDROCK_CALL),
+    **dict.fromkeys(spellings("functionCall"), GEMINI_CALL),
+}
+_LEGACY_CALL = CallShape(CHAT)
+_PLAIN_KEYS = frozenset(
+    spellings(
+        *(*PLAIN_CALL.id_keys, *PLAIN_CALL.name_keys, *PLAIN_CALL.argument_keys, *_UNTYPED_CALL.argument_keys),
+        *("type", "index", "_meta", "meta", "task"),
+    )
+)
+
+
+def shape_of(value: dict[str, Json], in_call_list: bool) -> CallShape | None:
+    """The shape of call that `value` has. In a list such as `tool_calls`, less is enough to tell."""
+    kind = value.get("type")
+    function = value.get("function")
+    if isinstance(function, dict) and ("arguments" in function or in_call_list or _is_unmarked_call(value)):
+        return _OLLAMA_CALL if kind is None and isinstance(function.get("arguments"), dict) else CHAT_CALL
+    if kind == "custom" and isinstance(value.get("custom"), dict) and "input" in value["custom"]:
+        return _CUSTOM_CALL
+    if isinstance(kind, str) and (shape := _BY_TYPE.get(kind)) and key_of(value, *shape.name_keys, *shape.id_keys):
+        return _refined(shape, value)
+    if "toolUseId" in value and "name" in value:
+        return BEDROCK_CALL
+    if "toolCallId" in value and "toolName" in value and ("input" in value or "args" in value):
+        return VERCEL_CALL
+    return _plain_shape(value, in_call_list)
+
+
+def shape_in_member(key: str, value: Json, holder: dict[str, Json]) -> CallShape | None:
+    """The shape of the call that is the whole of `holder[key]`."""
+    shape = BY_MEMBER.get(key)
+    if shape is None or not isinstance(value, dict):
+        return None
+    if shape is GEMINI_CALL and ("arguments" in value or "role" in holder):
+        return _LEGACY_CALL
+    is_choice = "messages" in holder or "functions" in holder
+    return None if is_choice else shape
+
+
+def _refined(shape: CallShape, value: dict[str, Json]) -> CallShape:
+    """Two formats use each of these types."""
+    if shape is _RESPONSES_CALL and "call_id" not in value and not isinstance(value.get("arguments"), str):
+        return _INTERACTIONS_CALL
+    if shape.format == LANGCHAIN and "args" not in value:
+        return _UNTYPED_CALL if "input" in value else _GENAI_CALL
+    return shape
+
+
+def _is_unmarked_call(value: dict[str, Json]) -> bool:
+    return "id" in value and value["function"].keys() == {"name"}
+
+
+def _plain_shape(value: dict[str, Json], in_call_list: bool) -> CallShape | None:
+    """`{name, arguments}` and its kin. Arguments often have a `name` too, so other keys speak against a call."""
+    name_key = key_of(value, *PLAIN_CALL.name_keys)
+    if name_key is None or not isinstance(value[name_key], str):
+        return None
+    if isinstance(value.get("arguments"), dict | str):
+        sure = isinstance(value["arguments"], dict) or value["arguments"].lstrip().startswith(("{", '"'))
+        return PLAIN_CALL if sure or in_call_list or value.keys() <= _PLAIN_KEYS else None
+    if not (in_call_list or name_key != "name" or value.keys() <= _PLAIN_KEYS):
+        return None
+    if isinstance(value.get("args"), dict) or (
+        isinstance(value.get("args"), str) and key_of(value, "id", "toolCallId")
+    ):
+        return _LANGCHAIN_CALL if in_call_list and name_key == "name" else PLAIN_CALL
+    key = key_of(value, *_UNTYPED_CALL.argument_keys)
+    if key and isinstance(value[key], dict):
+        return _UNTYPED_CALL
+    return PLAIN_CALL if in_call_list else None

@@ -1,0 +1,64 @@
+"""Which tools were declared, and which of them are in force at each point of an input."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Literal
+
+from inspector.model.calls import Tool, ToolList
+from inspector.model.values import same_json
+
+# all: a request's tools, which are all that the model has. more: they join those in force.
+# server: one server's listing, which replaces an earlier one that shares a name with it and leaves the others.
+Reach = Literal["all", "more", "server"]
+
+
+class Declarations:
+    def __init__(self) -> None:
+        self.lists: list[ToolList] = []
+        self.latest: dict[str, Tool] = {}
+        self._in_force: dict[str, Tool] | None = None
+        self._lent = False  # a call holds `_in_force`, so it must not change
+        self._listed_with: dict[str, dict[str, Tool]] = {}
+        self._by_names: dict[tuple[str, ...], tuple[ToolList, dict[str, Tool]]] = {}
+
+    def in_force(self) -> Mapping[str, Tool] | None:
+        self._lent = True
+        return self._in_force
+
+    def declare(self, listed: ToolList, reach: Reach) -> None:
+        tools = self._remember(listed)
+        self.latest.update(tools)
+        if reach == "all" or self._in_force is None:
+            self._in_force, self._lent = tools, True
+        elif any(self._in_force.get(name) is not tool for name, tool in tools.items()):
+            if self._lent:
+                self._in_force, self._lent = dict(self._in_force), False
+            if reach == "server":
+                for name in tools:
+                    for replaced in self._listed_with.pop(name, ()):
+                        self._in_force.pop(replaced, None)
+                        self._listed_with.pop(replaced, None)
+            self._in_force.update(tools)
+        if reach == "server":
+            self._listed_with.update(dict.fromkeys(tools, tools))
+
+    def withdraw(self) -> None:
+        """What follows was not made with the tools that came before."""
+        self._in_force = None
+
+    def instruct(self, instructions: str) -> None:
+        """An MCP server's instructions, where they come after its list."""
+        if self.lists and self.lists[-1].instructions is None:
+            self.lists[-1] = replace(self.lists[-1], instructions=instructions)
+
+    def _remember(self, listed: ToolList) -> dict[str, Tool]:
+        """A log repeats one list in every request. It is kept once, and its calls share one mapping."""
+        names = tuple(tool.name for tool in listed.tools)
+        if known := self._by_names.get(names):
+            before, tools = known
+            if all(same_json(a.definition, b.definition) for a, b in zip(before.tools, listed.tools, strict=True)):
+                return tools
+        tools = {tool.name: tool for tool in listed.tools if tool.name or tool.shape == "schema"}
+        self._by_names[names] = listed, tools
+        self.lists.append(listed)
+        return tools
