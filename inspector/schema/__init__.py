@@ -1,0 +1,1 @@
+"""Validating values, explaining why they fail, and comparing schemas."""

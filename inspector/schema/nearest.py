@@ -1,0 +1,105 @@
+"""The real name that a wrong one was meant to be."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+# Only between letters: "-name" is not "name", and "1-2" is not "12".
+_SEPARATOR = re.compile(r"(?<=[^\W\d_])[-_. ]+(?=[^\W_])|(?<=\d)[-_ ]+(?=[^\W\d_])")
+_DIGITS = re.compile(r"\d+")
+_NEGATIONS = ("un", "in", "de", "dis", "non", "not", "no", "a")
+_LONGEST = 200
+
+
+class Near(NamedTuple):
+    name: str
+    certain: bool  # it differs only in case or separators
+
+
+def words(name: str) -> list[str]:
+    """`filePath`, `file_path` and `FILE-PATH` all give file, path."""
+    return [word.casefold() for word in _WORD.findall(name)]
+
+
+def nearest(name: str, options: Iterable[str]) -> Near | None:
+    """The one option that `name` evidently stands for. None if there is none, or if several are as near."""
+    if len(name) > _LONGEST:
+        return None
+    candidates = [option for option in dict.fromkeys(options) if len(option) <= _LONGEST]
+    for is_near, certain in _TESTS:
+        if found := [option for option in candidates if is_near(name, option)]:
+            return Near(found[0], certain) if len(found) == 1 else None
+    return None
+
+
+def _squash(name: str) -> str:
+    return _SEPARATOR.sub("", name.strip()).casefold()
+
+
+def _same_but_for_case(name: str, option: str) -> bool:
+    return name.strip().casefold() == option.casefold()
+
+
+def _same_but_for_separators(name: str, option: str) -> bool:
+    return _squash(name) == _squash(option)
+
+
+def _same_words(name: str, option: str) -> bool:
+    """In any order, and whatever is stuck to them; but a sign carries meaning, as in "c++" and "-date"."""
+    ours = words(name)
+    if _DIGITS.findall(name) != _DIGITS.findall(option) or _signs(name) != _signs(option):
+        return False
+    return bool(ours) and sorted(ours) == sorted(words(option))
+
+
+def _signs(name: str) -> list[str]:
+    return re.findall(r"^-|[+#<>!]", name)
+
+
+def _abbreviated(name: str, option: str) -> bool:
+    """Word by word: `old_str` and `oldString`, `cmd` and `command`, `tag` and `tags`."""
+    ours, theirs = words(name), words(option)
+    return ours != theirs and len(ours) == len(theirs) and all(map(_abbreviates, ours, theirs))
+
+
+def _abbreviates(a: str, b: str) -> bool:
+    short, long = sorted((a, b), key=len)
+    if short == long or short.isdecimal():
+        return short == long
+    if long.startswith(short):
+        return len(short) >= 3
+    letters = iter(long)
+    has_no_vowels = not set(short[1:]) & set("aeiou")
+    return len(short) >= 3 and has_no_vowels and short[0] == long[0] and all(letter in letters for letter in short)
+
+
+def is_misspelling(name: str, option: str) -> bool:
+    """A slip of a letter or two. Not `v1` for `v2`, `get_x` for `set_x`, or `unread` for `read`."""
+    ours, theirs = words(name), words(option)
+    a, b = "".join(ours), "".join(theirs)
+    if a == b or abs(len(a) - len(b)) > 2 or _DIGITS.findall(a) != _DIGITS.findall(b):
+        return False
+    if len(ours) == len(theirs):
+        differing = [pair for pair in zip(ours, theirs, strict=True) if pair[0] != pair[1]]
+        a, b = ("".join(side) for side in zip(*differing, strict=True))
+    short, long = sorted((a, b), key=len)
+    if len(long) < 4 or any(long == prefix + short for prefix in _NEGATIONS) or (a[:1] != b[:1] and a[2:] == b[2:]):
+        return len(long) >= 3 and sorted(a) == sorted(b)
+    if len(set(a) ^ set(b)) > 4:  # too far apart to be worth loading the library
+        return False
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(a, b) <= (2 if len(short) >= 7 else 1)
+
+
+def _is_slip(name: str, option: str) -> bool:
+    return _abbreviated(name, option) or is_misspelling(name, option)
+
+
+_TESTS: tuple[tuple[Callable[[str, str], bool], bool], ...] = (
+    (_same_but_for_case, True),
+    (_same_but_for_separators, True),
+    (_same_words, False),
+    (_is_slip, False),
+)
