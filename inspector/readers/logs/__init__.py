@@ -1,0 +1,105 @@
+"""The logs of coding agents. A new format is one subclass of `Log`, listed in `FORMATS`."""
+
+from collections import Counter
+
+from inspector.model.findings import Finding
+from inspector.model.values import Json
+from inspector.model.wording import counted, listed, shortened
+from inspector.readers.containers import Line
+from inspector.readers.ledger import Ledger
+from inspector.readers.logs import claude_code, codex, dsh, hooks, opencode
+from inspector.readers.logs.base import Delegations, Log
+from inspector.readers.logs.records import Members, Spot, items
+from inspector.syntax.document import Document
+
+FORMATS: tuple[type[Log], ...] = (
+    claude_code.Transcript,
+    claude_code.Stream,
+    hooks.ClaudeCodeHooks,
+    hooks.CodexHooks,
+    codex.Rollout,
+    codex.ExecOutput,
+    opencode.Export,
+    opencode.RunOutput,
+    dsh.Session,
+    dsh.Headless,
+)
+
+# A definition or an API's message that is pasted beside a log is not one of its records.
+_API_TYPES = frozenset(
+    ("custom", "custom_tool_call", "function", "function_call", "function_call_output", "message", "object", "tool_use")
+)
+
+
+class LogReader:
+    """Takes the records of logs from among the documents of all inputs."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._delegations = Delegations()
+        self._source: str | None = None
+        self._logs: dict[type[Log], Log] = {}
+        self._current: Log | None = None
+        self._unknown: Counter[str] = Counter()
+
+    def take(self, document: Document, source: str) -> bool:
+        """Reads `document` if it is a log's record, or an array of them."""
+        if source != self._source:
+            self._end_input()
+            self._source = source
+        value = document.value
+        spot = Spot(document.exact if isinstance(document, Line) else document)
+        if type(value) is dict:
+            return self._take(value, spot)
+        records = list(items(value))
+        if not any(_format_of(_kind(record), record) for _, record in records[:8]):
+            return False
+        for index, record in records:
+            self._take(record, spot.at(index))
+        return True
+
+    def finish(self) -> None:
+        """After the last input."""
+        self._end_input()
+        self._delegations.link()
+
+    def _take(self, record: Members, spot: Spot) -> bool:
+        kind, log = _kind(record), self._current
+        if log is None or not log.claims(kind, record):
+            if format := _format_of(kind, record):
+                log = self._switch_to(format)
+            elif log is None or not kind or kind in _API_TYPES:
+                return False
+        kind = log.kind_of(kind, record)
+        if handler := log.handlers.get(kind):
+            handler(log, record, spot)
+        elif kind not in log.ignored:
+            self._unknown[kind] += 1
+        return True
+
+    def _switch_to(self, format: type[Log]) -> Log:
+        if format not in self._logs:
+            self._logs[format] = format(self._ledger, self._delegations)
+            self._ledger.saw(format.format)
+        self._current = self._logs[format]
+        return self._current
+
+    def _end_input(self) -> None:
+        for log in self._logs.values():
+            log.finish()
+        if self._unknown:
+            kinds = [f"`{shortened(kind, 60)}` ({count:,})" for kind, count in self._unknown.most_common()]
+            message = f"{counted(self._unknown.total(), 'record')} of unknown type skipped in {self._source}: "
+            self._ledger.report(Finding("unknown-records", "note", None, f"{message}{listed(kinds)}."))
+        self._logs, self._current, self._unknown = {}, None, Counter()
+
+
+def _kind(record: Members) -> str:
+    kind: Json = record.get("type") or record.get("hook_event_name")
+    return kind if type(kind) is str else ""
+
+
+def _format_of(kind: str, record: Members) -> type[Log] | None:
+    if not kind and "info" not in record:  # most documents are no record at all
+        return None
+    return next((format for format in FORMATS if format.claims(kind, record)), None)

@@ -1,0 +1,142 @@
+"""What the readers of all log formats share: adding calls, pairing results, and finding a subagent's parent."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, TypeAlias
+
+from inspector.model.calls import Arguments, Result, Tool, ToolList
+from inspector.model.values import Json
+from inspector.model.wording import counted, shortened
+from inspector.readers.fields import content_size
+from inspector.readers.ledger import Entry, Ledger
+from inspector.readers.logs.records import Members, Spot, elapsed, string
+from inspector.readers.logs.wording import UNKNOWN_TOOL, Verdict
+from inspector.readers.tool_shapes import tool_list
+
+Handler: TypeAlias = Callable[[Any, Members, Spot], object]
+
+# Such an id names one call wherever it recurs. A counter, such as `call_01`, may be used afresh.
+_RANDOM_ID = re.compile(r"[A-Za-z0-9-]{16}")
+
+
+class Delegations:
+    """Which call started which subagent. Their logs are separate files, which may come in any order."""
+
+    def __init__(self) -> None:
+        self._starters: dict[str, Entry | None] = {}
+        self._prompts: defaultdict[str, list[str]] = defaultdict(list)
+        self._calls: defaultdict[str, list[Entry]] = defaultdict(list)
+
+    def started(self, agent_or_prompt: Json, starter: Entry) -> None:
+        """A subagent that fails is never named in its parent's log, so its prompt identifies it too."""
+        if isinstance(agent_or_prompt, str) and self._starters.setdefault(agent_or_prompt, starter) is not starter:
+            self._starters[agent_or_prompt] = None
+
+    def prompted(self, agent: str, prompt: str) -> None:
+        self._prompts[agent].append(prompt)
+
+    def called(self, agent: str, entry: Entry) -> None:
+        self._calls[agent].append(entry)
+
+    def link(self) -> None:
+        for agent, entries in self._calls.items():
+            starter = next(filter(None, map(self._starters.get, [agent, *self._prompts[agent]])), None)
+            for entry in entries:
+                if starter and entry.parent is None and entry is not starter:
+                    entry.parent = starter.id
+
+
+class Log:
+    """Reads one input's records of one format. Any record may be the first, since people paste from the middle."""
+
+    harness: ClassVar[str]
+    format: ClassVar[str]
+    handlers: ClassVar[Mapping[str, Handler]]  # by record type
+    ignored: ClassVar[frozenset[str]] = frozenset()  # record types known to say nothing about calls
+
+    def __init__(self, ledger: Ledger, delegations: Delegations) -> None:
+        self.ledger = ledger
+        self.delegations = delegations
+        self.calls: dict[str | None, Entry] = {}
+        self.tools: Mapping[str, Tool] | None = None
+        self.cwd: str | None = None
+        self.permission_mode: str | None = None
+        self.agent: str | None = None  # the session or subagent whose calls these are
+        self._started: dict[Entry, float] = {}
+        self._orphans: list[Spot] = []
+
+    @staticmethod
+    def claims(kind: str, record: Members) -> bool:
+        """Whether this record, seen alone, is evidently of this format."""
+        raise NotImplementedError
+
+    def kind_of(self, kind: str, record: Members) -> str:
+        """The key into `handlers`, for a format whose `type` is not the whole of it."""
+        return kind
+
+    def finish(self) -> None:
+        """The input has ended."""
+        if self._orphans:
+            first, results = self._orphans[0], counted(len(self._orphans), "result")
+            said = shortened(" ".join(first.content()[:1000].split()), 160)
+            message = (
+                f"The input has {results} whose call is not in it; include the earlier lines. The first says: {said}"
+            )
+            self.ledger.report_orphan(message, first.cursor())
+
+    def declare(self, listed: Spot) -> None:
+        self.declare_list(tool_list(listed.cursor()))
+
+    def declare_list(self, listed: ToolList) -> None:
+        if listed.tools:
+            self.ledger.declare(listed)
+            self.tools = self.ledger.declarations.in_force()
+
+    def note_setting(self, cwd: Json = None, permission_mode: Json = None) -> None:
+        if type(cwd) is str and cwd != self.cwd:  # equal strings are kept once
+            self.cwd = cwd
+        if type(permission_mode) is str and permission_mode != self.permission_mode:
+            self.permission_mode = permission_mode
+
+    def repeated(self, call_id: str | None) -> Entry | None:
+        """The call, if another record or another log of the same run has shown it already."""
+        known = self.ledger.find(call_id)
+        return known if known and _RANDOM_ID.search(call_id or "") else None
+
+    def add(self, call_id: Json, name: Json, arguments: Arguments, time: float | None = None) -> Entry:
+        call_id = string(call_id)
+        entry = self.repeated(call_id)
+        if entry is None:
+            entry = self.ledger.add(Entry(call_id, "", arguments, self.format, self.tools))
+            if self.agent is not None:
+                self.delegations.called(self.agent, entry)
+        entry.name, entry.arguments, entry.tools = string(name) or "", arguments, self.tools or entry.tools
+        # A harness has deferred, inner and renamed tools that its log does not list, and says when one is unknown.
+        entry.all_tools_known = False
+        entry.harness, entry.cwd, entry.permission_mode = self.harness, self.cwd, self.permission_mode
+        self.calls[call_id] = entry
+        self.start(entry, time)
+        return entry
+
+    def start(self, entry: Entry, time: float | None) -> None:
+        if time is not None:
+            self._started[entry] = time
+
+    def answered(self, call_id: Json, at: Spot) -> Entry | None:
+        """The call that a result at `at` belongs to. A result without one is reported."""
+        call_id = string(call_id)
+        entry = (self.calls.get(call_id) or self.repeated(call_id)) if call_id else None
+        if entry is None:
+            self._orphans.append(at)
+        return entry
+
+    def waited(self, entry: Entry, time: float | None) -> float | None:
+        """Milliseconds from the call's record until `time`."""
+        return elapsed(self._started.pop(entry, None), time)
+
+    def conclude(self, entry: Entry, verdict: Verdict, told: Json, at: Spot, duration: float | None = None) -> None:
+        """`told` is what the model was told, and stands at `at`."""
+        outcome, stopped_at, reason = verdict
+        entry.result = Result(outcome, at.content, content_size(told), stopped_at, reason, duration_ms=duration)
+        entry.all_tools_known = verdict == UNKNOWN_TOOL and self.tools is not None and entry.name not in self.tools

@@ -1,0 +1,290 @@
+"""Claude Code's transcripts, and its stream-json output, which holds the same messages."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from inspector.model.calls import Arguments, Result, Tool, ToolList
+from inspector.model.findings import Finding, Hop
+from inspector.model.text import Passage
+from inspector.model.values import Json, to_pointer
+from inspector.model.wording import shortened
+from inspector.readers.ledger import Entry, Ledger
+from inspector.readers.logs import wording
+from inspector.readers.logs.base import Delegations, Handler, Log
+from inspector.readers.logs.records import (
+    Fragments,
+    Members,
+    Spot,
+    instant,
+    items,
+    members,
+    number,
+    parse_quickly,
+    plain_text,
+    string,
+)
+from inspector.readers.logs.recovery import recover
+from inspector.readers.logs.wording import Verdict
+from inspector.readers.tool_shapes import tools_at
+from inspector.syntax.document import Document
+
+_DELEGATING_TOOLS = ("Agent", "Task")
+_RULE_SOURCES = {
+    "userSettings": "the user's settings",
+    "projectSettings": "the project's settings",
+    "localSettings": "the local settings",
+    "policySettings": "the managed settings",
+    "flagSettings": "the `--settings` flag",
+    "cliArg": "a command-line flag",
+}
+
+
+class _Messages(Log):
+    harness = "claude-code"
+
+    def assistant(self, record: Members, spot: Spot) -> None:
+        message = members(record.get("message"))
+        for index, block in items(message.get("content")):
+            if block.get("type") == "tool_use":
+                self.note_setting(record.get("cwd"))
+                self.agent = string(record.get("agentId"))
+                arguments = spot.at("message", "content", index, "input").value_arguments(block.get("input"))
+                entry = self.called(block, arguments, record)
+                if entry.arguments.form != "value" and message.get("stop_reason") == "max_tokens":
+                    entry.cut_off_by = "max_tokens"
+
+    def called(self, block: Members, arguments: Arguments, record: Members) -> Entry:
+        entry = self.add(block.get("id"), block.get("name"), arguments, instant(record.get("timestamp")))
+        entry.parent = string(record.get("parent_tool_use_id")) or entry.parent
+        recover(entry)
+        if entry.name in _DELEGATING_TOOLS:
+            self.delegations.started(members(block.get("input")).get("prompt"), entry)
+        return entry
+
+    def user(self, record: Members, spot: Spot) -> None:
+        content = members(record.get("message")).get("content")
+        self.note_setting(None, record.get("permissionMode"))
+        if record.get("parentUuid") is None and (agent := string(record.get("agentId"))):
+            self.delegations.prompted(agent, plain_text(content))
+        for index, block in items(content):
+            if block.get("type") == "tool_result":
+                self._result(block, record, spot.at("message", "content", index, "content"))
+
+    def _result(self, block: Members, record: Members, at: Spot) -> None:
+        entry = self.answered(block.get("tool_use_id"), at)
+        if entry is None:
+            return
+        details = members(record.get("toolUseResult") or record.get("tool_use_result"))
+        decision, changed = record.get("permissionDecision"), "executedInput" in record
+        for _, meta in items(record.get("tool_result_meta")):
+            if meta.get("id") == entry.id:
+                decision, changed = meta.get("permission_decision"), meta.get("input_changed") is True
+        if block.get("is_error") is True or members(decision).get("decision") == "reject":
+            verdict = _failure(plain_text(block.get("content")), members(decision), "toolDenialKind" in record)
+        else:
+            verdict = wording.INTERRUPTED if details.get("interrupted") is True else wording.OK
+        waited = self.waited(entry, instant(record.get("timestamp")))
+        self.conclude(entry, verdict, block.get("content"), at, number(details.get("totalDurationMs")) or waited)
+        if "agentId" in details:
+            self.delegations.started(details["agentId"], entry)
+        if changed and entry.rewritten is None:
+            message = "The arguments were changed before the call ran, and this log does not say to what."
+            entry.report(Finding("rewrite-not-logged", "note", Hop.GATE, f"{message} The hook's events do."))
+
+
+def _failure(text: str, decision: Members, marked_denied: bool) -> Verdict:
+    worded = wording.claude_code_failure(text)
+    message = wording.claude_code_message(text)
+    if decision.get("decision") == "reject" or marked_denied:
+        verdict = worded if worded and worded.outcome == "denied" else wording.denied(message)
+        source = _RULE_SOURCES.get(str(decision.get("ruleSource")))
+        return wording.denied(f"{verdict.reason} in {source}") if verdict == wording.BY_RULE and source else verdict
+    if worded and (worded.stopped_at is Hop.EXECUTE or decision.get("decision") != "accept"):
+        return worded if worded.failed else wording.failed(message)
+    return wording.failed(message)
+
+
+class Transcript(_Messages):
+    format = "Claude Code transcript"
+    ignored = frozenset(
+        """agent-name agent-setting ai-title api-request-blob api-request-route atis-latch call-started cost-state
+        custom-title file-history-snapshot last-prompt mode pr-link queue-operation summary system tag
+        tools-used""".split()  # noqa: SIM905
+    )
+
+    def __init__(self, ledger: Ledger, delegations: Delegations) -> None:
+        super().__init__(ledger, delegations)
+        self._shapes: dict[str | None, Mapping[str, Tool] | None] = {}
+
+    @staticmethod
+    def claims(kind: str, record: Members) -> bool:
+        if "parentUuid" in record or (kind in ("summary", "file-history-snapshot") and _names_a_message(record)):
+            return True
+        if "sessionId" in record:
+            return kind in Transcript.handlers or kind in Transcript.ignored
+        return kind in ("assistant", "user") and "session_id" not in record and _holds_blocks(record)
+
+    def _shape(self, record: Members, spot: Spot) -> None:
+        if members(record.get("shape")).get("tools"):
+            self.declare(spot.at("shape", "tools"))
+            self._shapes[string(record.get("shapeHash"))] = self.tools
+
+    def _request(self, record: Members, spot: Spot) -> None:
+        """A shape is logged once, and later requests return to it by its hash."""
+        self.tools = self._shapes.get(string(record.get("shapeHash")), self.tools)
+
+    def _permission_mode(self, record: Members, spot: Spot) -> None:
+        self.note_setting(None, record.get("permissionMode"))
+
+    def _attachment(self, record: Members, spot: Spot) -> None:
+        attachment = members(record.get("attachment"))
+        kind = attachment.get("type")
+        if kind == "hook_success" and (entry := self.calls.get(string(attachment.get("toolUseID")) or "")):
+            entry.rewritten = _updated_input(attachment.get("stdout"), spot) or entry.rewritten
+        elif kind == "prompt_snapshot" and attachment.get("tools") and not self._shapes:
+            listed = spot.at("attachment", "tools").cursor()
+            self.declare_list(ToolList(tuple(tool for item in listed for tool in tools_at(item["schema"]))))
+
+    def _progress(self, record: Members, spot: Spot) -> None:
+        """Some versions relay a subagent's messages in its parent's transcript."""
+        relayed = members(members(record.get("data")).get("message"))
+        inner = {**relayed, "parent_tool_use_id": record.get("parentToolUseID")}
+        if relayed.get("type") in ("assistant", "user"):
+            self.handlers[relayed["type"]](self, inner, spot.at("data", "message"))
+
+    handlers: ClassVar[Mapping[str, Handler]] = {
+        "assistant": _Messages.assistant,
+        "user": _Messages.user,
+        "attachment": _attachment,
+        "api-request": _request,
+        "api-request-shape": _shape,
+        "permission-mode": _permission_mode,
+        "progress": _progress,
+    }
+
+
+def _names_a_message(record: Members) -> bool:
+    return "leafUuid" in record or "messageId" in record
+
+
+def _holds_blocks(record: Members) -> bool:
+    return "content" in members(record.get("message"))
+
+
+def _updated_input(stdout: Json, spot: Spot) -> Arguments | None:
+    printed = parse_quickly(stdout) if type(stdout) is str and "updatedInput" in stdout else None
+    output = members(members(printed).get("hookSpecificOutput"))
+    if type(output.get("updatedInput")) is not dict:
+        return None
+
+    def exact() -> Passage:
+        document = Document(printed, spot.at("attachment", "stdout").string_text)
+        return document.root["hookSpecificOutput"]["updatedInput"].json_text()
+
+    return Arguments("value", output["updatedInput"], exact)
+
+
+class Stream(_Messages):
+    format = "Claude Code stream-json"
+    ignored = frozenset(
+        """auth_status control_cancel_request control_response keep_alive prompt_suggestion rate_limit_event
+        tool_progress tool_use_summary""".split()  # noqa: SIM905
+    )
+
+    def __init__(self, ledger: Ledger, delegations: Delegations) -> None:
+        super().__init__(ledger, delegations)
+        self._open_blocks: dict[str, Fragments] = {}
+        self._streamed: dict[str | None, Fragments] = {}  # calls whose whole message is yet to come
+
+    @staticmethod
+    def claims(kind: str, record: Members) -> bool:
+        if kind == "control_request":
+            return members(record.get("request")).get("subtype") == "can_use_tool"
+        return "session_id" in record and (kind in Stream.handlers or kind in Stream.ignored)
+
+    def called(self, block: Members, arguments: Arguments, record: Members) -> Entry:
+        entry = super().called(block, arguments, record)
+        fragments = self._streamed.pop(entry.id, None)
+        if sent := fragments and fragments.arguments():
+            if entry.arguments.form == "value":
+                _note_coercion(entry, sent)
+            else:
+                entry.arguments, entry.findings = sent, ()
+        return entry
+
+    def repeated(self, call_id: str | None) -> Entry | None:
+        return self.calls.get(call_id) if call_id in self._streamed else super().repeated(call_id)
+
+    def finish(self) -> None:
+        super().finish()
+        for call_id, fragments in self._streamed.items():
+            entry = self.calls[call_id]
+            entry.arguments = fragments.arguments() or entry.arguments
+
+    def _system(self, record: Members, spot: Spot) -> None:
+        subtype = record.get("subtype")
+        if subtype == "init":
+            self.note_setting(record.get("cwd"), record.get("permissionMode"))
+            names = [item for item in spot.at("tools").cursor() if item.string]
+            tools = (Tool(name.value, "anthropic", name.value, name.json_text, builtin=True) for name in names)
+            self.declare_list(ToolList(tuple(tools)))
+        elif subtype == "permission_denied" and (entry := self.calls.get(string(record.get("tool_use_id")) or "")):
+            verdict = _failure(string(record.get("message")) or "", {}, marked_denied=True)
+            self.conclude(entry, verdict, record.get("message"), spot.at("message"))
+
+    def _event(self, record: Members, spot: Spot) -> None:
+        event = members(record.get("event"))
+        position = f"{record.get('parent_tool_use_id')} {event.get('index')}"
+        block = members(event.get("content_block"))
+        if block.get("type") == "tool_use":
+            arguments = spot.at("event", "content_block", "input").value_arguments(block.get("input"))
+            entry = _Messages.called(self, block, arguments, record)
+            self._open_blocks[position] = self._streamed[entry.id] = Fragments()
+        elif event.get("type") == "content_block_stop":
+            self._open_blocks.pop(position, None)
+        elif fragments := self._open_blocks.get(position):
+            fragments.append(members(event.get("delta")).get("partial_json"), spot.at("event", "delta", "partial_json"))
+
+    def _ask(self, record: Members, spot: Spot) -> None:
+        request = members(record.get("request"))
+        if request.get("subtype") == "can_use_tool":
+            self._add_unless_known(request, spot.at("request"), "input")
+
+    def _summary(self, record: Members, spot: Spot) -> None:
+        """With `--output-format json`, the closing record's list of denials is all that there is."""
+        for index, denial in items(record.get("permission_denials")):
+            at = spot.at("permission_denials", index)
+            entry = self._add_unless_known(denial, at, "tool_input")
+            if entry.result is None or entry.result.outcome == "error":
+                reason = entry.result.reason if entry.result else "permission denied"
+                entry.result = replace(
+                    entry.result or Result("denied", str), outcome="denied", stopped_at=Hop.GATE, reason=reason
+                )
+
+    def _add_unless_known(self, holder: Members, spot: Spot, key: str) -> Entry:
+        call_id = string(holder.get("tool_use_id"))
+        known = self.calls.get(call_id) or self.repeated(call_id)
+        return known or self.add(call_id, holder.get("tool_name"), spot.at(key).value_arguments(holder.get(key)))
+
+    handlers: ClassVar[Mapping[str, Handler]] = {
+        "assistant": _Messages.assistant,
+        "user": _Messages.user,
+        "system": _system,
+        "stream_event": _event,
+        "control_request": _ask,
+        "result": _summary,
+    }
+
+
+def _note_coercion(entry: Entry, sent: Arguments) -> None:
+    """Claude Code converts some strings to the type that it wants before it logs a call."""
+    logged = members(entry.arguments.quick)
+    for key, value in members(parse_quickly(sent.quick)).items():
+        if type(value) is str and logged.get(key) is not None and type(logged[key]) is not str:
+            written = shortened(json.dumps(value, ensure_ascii=False), 60)
+            message = (
+                f"The model sent `{key}` as the string {written}; Claude Code converted it, and logged the result."
+            )
+            entry.findings += (Finding("converted-by-harness", "warning", Hop.VALIDATE, message, to_pointer([key])),)

@@ -1,0 +1,292 @@
+"""Codex's rollouts, and the output of `codex exec --json`."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar, NamedTuple
+
+from inspector.model.calls import Arguments
+from inspector.model.text import Passage
+from inspector.model.values import Json
+from inspector.readers.ledger import Entry, Ledger
+from inspector.readers.logs import wording
+from inspector.readers.logs.base import Delegations, Handler, Log
+from inspector.readers.logs.records import (
+    Members,
+    Spot,
+    elapsed,
+    instant,
+    members,
+    number,
+    parse_quickly,
+    plain_text,
+    string,
+)
+from inspector.readers.logs.wording import Verdict
+from inspector.readers.tool_shapes import tool_list
+
+
+class _ItemKind(NamedTuple):
+    """An item is Codex's own account of something that it ran, beside or in place of the model's call."""
+
+    name: str
+    argument_keys: tuple[str, ...]
+    output_keys: tuple[str, ...]
+
+
+_COMMAND = _ItemKind("command_execution", ("command",), ("aggregated_output",))
+_PATCH = _ItemKind("file_change", ("changes",), ("stderr", "stdout"))
+_MCP = _ItemKind("mcp_tool_call", (), ("error", "result"))
+_SEARCH = _ItemKind("web_search", ("query",), ("results",))
+_AGENTS = _ItemKind("collab_tool_call", ("tool", "prompt"), ("agents_states",))
+_ROLLOUT_ITEMS = {"CommandExecution": _COMMAND, "FileChange": _PATCH, "McpToolCall": _MCP}
+_EXEC_ITEMS = {kind.name: kind for kind in (_COMMAND, _PATCH, _MCP, _SEARCH, _AGENTS)}
+
+# When these succeed, their output starts with a header. Any other text is a complaint.
+_HEADED_TOOLS = ("exec_command", "write_stdin", "shell", "shell_command", "apply_patch", "exec")
+_STILL_RUNNING = re.compile(r"^(?:Process|Script) running with (?:session|cell) ID (\S+)$", re.MULTILINE)
+
+
+class _Items(Log):
+    harness = "codex"
+
+    def add_item(self, kind: _ItemKind, item: Members, spot: Spot) -> Entry:
+        if kind is _MCP:
+            return self.add(
+                item.get("id"), item.get("tool"), spot.at("arguments").value_arguments(item.get("arguments"))
+            )
+        return self.add(item.get("id"), kind.name, spot.picked_arguments(item, *kind.argument_keys))
+
+    def conclude_item(self, entry: Entry, kind: _ItemKind, item: Members, spot: Spot, duration: float | None) -> None:
+        key = next((key for key in kind.output_keys if item.get(key)), kind.output_keys[0])
+        told: Json = item.get(key)
+        at = spot.at(key)
+        for inner in ("content", "message"):
+            if inner in members(told):
+                told, at = told[inner], at.at(inner)
+        self.conclude(entry, _item_verdict(kind, item, plain_text(told)), told, at, duration)
+
+
+def _item_verdict(kind: _ItemKind, item: Members, text: str) -> Verdict:
+    status, code = item.get("status", "completed" if kind is _SEARCH else None), item.get("exit_code")
+    if status != "declined" and type(code) is int and code != 0:
+        return wording.exited(code)
+    if status not in ("failed", "declined") and members(item.get("result")).get("isError") is not True:
+        return wording.OK if status == "completed" else wording.UNKNOWN
+    worded = wording.codex_verdict(text)
+    if worded and worded.outcome == "denied":
+        return worded
+    if status == "declined":
+        return wording.denied(text or "declined")
+    if text:
+        return wording.failed(text)
+    return Verdict("error", None, "failed with no output, as it does when approval is refused")
+
+
+class Rollout(_Items):
+    format = "Codex rollout"
+    ignored = frozenset(
+        """compacted event_msg token_usage_record world_state response_item/agent_message response_item/compaction
+        response_item/ghost_snapshot response_item/reasoning""".split()  # noqa: SIM905
+    )
+
+    def __init__(self, ledger: Ledger, delegations: Delegations) -> None:
+        super().__init__(ledger, delegations)
+        self._script: Entry | None = None  # in code mode, the script that inner calls come from
+        self._running: dict[str, Entry] = {}  # commands and scripts that answered early, by session or cell
+        self._itemised: set[Entry] = set()
+
+    @staticmethod
+    def claims(kind: str, record: Members) -> bool:
+        known = kind in Rollout.handlers or kind in Rollout.ignored or kind == "response_item"
+        return known and type(record.get("payload")) is dict
+
+    def kind_of(self, kind: str, record: Members) -> str:
+        if kind not in ("response_item", "event_msg"):
+            return kind
+        full = f"{kind}/{members(record.get('payload')).get('type')}"
+        return full if kind == "response_item" or full in self.handlers else kind
+
+    def _session(self, record: Members, spot: Spot) -> None:
+        payload = members(record.get("payload"))
+        self.note_setting(payload.get("cwd"))
+        if self.agent is None and "subagent" in members(payload.get("source")):
+            self.agent = string(payload.get("id"))
+
+    def _turn(self, record: Members, spot: Spot) -> None:
+        payload = members(record.get("payload"))
+        self.note_setting(payload.get("cwd"), payload.get("approval_policy"))
+
+    def _message(self, record: Members, spot: Spot) -> None:
+        if self.agent is not None and record["payload"].get("role") == "user":
+            self.delegations.prompted(self.agent, plain_text(record["payload"].get("content")))
+
+    def _more_tools(self, record: Members, spot: Spot) -> None:
+        listed = tool_list(spot.at("payload", "tools").cursor())
+        if listed.tools:
+            self.ledger.declare(listed, "more")
+            self.tools = self.ledger.declarations.in_force()
+
+    def _call(self, record: Members, spot: Spot) -> None:
+        payload = record["payload"]
+        kind, name = payload["type"], payload.get("name")
+        if kind == "custom_tool_call":
+            arguments = Arguments("free", string(payload.get("input")) or "", spot.at("payload", "input").string_text)
+        else:
+            key = "action" if "action" in payload else "arguments"
+            arguments = spot.at("payload", key).text_arguments(payload.get(key))
+        call_id = payload.get("call_id") or payload.get("id")
+        entry = self.add(call_id, name or kind.removesuffix("_call"), arguments, instant(record.get("timestamp")))
+        if kind == "web_search_call":
+            entry.run_by_provider = True
+            self.conclude(entry, _item_verdict(_SEARCH, payload, ""), None, spot.at("payload", "results"))
+        elif name == "exec":
+            self._script = entry
+        elif name == "wait":
+            self._script = self._running.get(str(_members_of(entry).get("cell_id")), self._script)
+        elif name == "spawn_agent":
+            self.delegations.started(_members_of(entry).get("message"), entry)
+
+    def _output(self, record: Members, spot: Spot) -> None:
+        payload, at = record["payload"], spot.at("payload", "output")
+        entry = self.answered(payload.get("call_id"), at)
+        if entry is None:
+            return
+        text = plain_text(payload.get("output"))
+        verdict = self._judge(entry, text)
+        waited = self.waited(entry, instant(record.get("timestamp")))
+        ran_for = entry.result.duration_ms if entry.result else None
+        self.conclude(entry, verdict, payload.get("output"), at, waited if ran_for is None else ran_for)
+        if verdict == wording.STILL_RUNNING and (running := _STILL_RUNNING.search(text)):
+            self._running.setdefault(running[1], entry)
+        elif entry.name in ("wait", "write_stdin") and text.startswith(("Script ", "Chunk ID", "Wall time")):
+            polled = _members_of(entry)
+            started = self._running.pop(str(polled.get("cell_id", polled.get("session_id"))), None)
+            if started and started.result and started.result.outcome == "unknown":
+                _revise(started, verdict)
+        elif entry.name == "spawn_agent":
+            self.delegations.started(members(parse_quickly(text)).get("agent_id"), entry)
+
+    def _judge(self, entry: Entry, text: str) -> Verdict:
+        worded = wording.codex_verdict(text)
+        item = entry.result if entry in self._itemised else None
+        if item and item.outcome != "unknown":
+            # Only the item shows that an MCP call failed, and only the text shows why a command never started.
+            if not (worded and worded.failed) or (item.outcome == "ok" and entry.name not in _HEADED_TOOLS):
+                return Verdict(item.outcome, item.stopped_at, item.reason)
+            if item.outcome == "denied" and worded.outcome != "denied":
+                return wording.denied(item.reason)
+        if worded:
+            return worded
+        value = parse_quickly(text) if text.startswith(("{", "[")) else None
+        if (code := members(members(value).get("metadata")).get("exit_code")) is not None:  # older versions
+            return wording.exited(code)
+        if entry.name in _HEADED_TOOLS and text and not text.startswith(("Success.", "Chunk ID", "Wall time")):
+            return Verdict("error", None, wording.one_line(text))
+        return wording.OK if value is not None or text == "Plan updated" else wording.UNKNOWN
+
+    def _found_tools(self, record: Members, spot: Spot) -> None:
+        self._more_tools(record, spot)
+        payload, at = record["payload"], spot.at("payload", "tools")
+        if entry := self.answered(payload.get("call_id"), at):
+            self.conclude(entry, wording.OK, payload.get("tools"), at)
+
+    def _item(self, record: Members, spot: Spot) -> None:
+        payload, spot = record["payload"], spot.at("payload", "item")
+        item = members(payload.get("item"))
+        kind = _ROLLOUT_ITEMS.get(str(item.get("type")))
+        if kind is None:
+            return
+        call_id = string(item.get("id")) or ""
+        entry = self.calls.get(call_id)
+        if entry is None:
+            entry = self.repeated(call_id) or self.add_item(kind, item, spot)
+            if call_id.startswith("exec-") and self._script:
+                entry.parent = self._script.id
+        elif kind is _COMMAND:
+            entry.rewritten = _rewritten(entry, item.get("command"))
+        answer = entry.result
+        self.conclude_item(entry, kind, item, spot, _duration(payload, item))
+        self._itemised.add(entry)
+        if answer and entry.result:  # a long command's item comes after its answer, which stays what the model saw
+            ended = Verdict(entry.result.outcome, entry.result.stopped_at, entry.result.reason)
+            entry.result = answer
+            if answer.outcome == "unknown" or (answer.outcome == "ok" and ended.failed):
+                _revise(entry, ended)
+
+    handlers: ClassVar[Mapping[str, Handler]] = {
+        "session_meta": _session,
+        "turn_context": _turn,
+        "event_msg/item_completed": _item,
+        "response_item/message": _message,
+        "response_item/additional_tools": _more_tools,
+        "response_item/function_call": _call,
+        "response_item/custom_tool_call": _call,
+        "response_item/local_shell_call": _call,
+        "response_item/tool_search_call": _call,
+        "response_item/web_search_call": _call,
+        "response_item/function_call_output": _output,
+        "response_item/custom_tool_call_output": _output,
+        "response_item/tool_search_output": _found_tools,
+    }
+
+
+def _revise(entry: Entry, verdict: Verdict) -> None:
+    if entry.result:
+        entry.result = replace(
+            entry.result, outcome=verdict.outcome, stopped_at=verdict.stopped_at, reason=verdict.reason
+        )
+
+
+def _members_of(entry: Entry) -> Members:
+    return members(parse_quickly(entry.arguments.quick) if entry.arguments.form == "text" else entry.arguments.quick)
+
+
+def _duration(payload: Members, item: Members) -> float | None:
+    parts = members(item.get("duration"))
+    seconds, nanoseconds = number(parts.get("secs")), number(parts.get("nanos"))
+    if seconds is None or nanoseconds is None:
+        return elapsed(number(payload.get("started_at_ms")), number(payload.get("completed_at_ms")))
+    return round(seconds * 1000 + nanoseconds / 1e6, 1)
+
+
+def _rewritten(entry: Entry, argv: Json) -> Arguments | None:
+    """A hook's rewrite shows only in that the shell was given another script than the model's."""
+    sent = _members_of(entry)
+    match argv:
+        case [_, "-lc" | "-c", str(script)] if type(sent.get("cmd")) is str and script.strip() != sent["cmd"].strip():
+            value = {**sent, "cmd": script}
+            return Arguments("value", value, partial(Passage, json.dumps(value, ensure_ascii=False)))
+    return None
+
+
+class ExecOutput(_Items):
+    format = "Codex exec --json"
+    ignored = frozenset(
+        """error thread.started turn.completed turn.failed turn.started item/agent_message item/error item/reasoning
+        item/todo_list""".split()  # noqa: SIM905
+    )
+
+    @staticmethod
+    def claims(kind: str, record: Members) -> bool:
+        if kind in ("item.started", "item.updated", "item.completed"):
+            return "type" in members(record.get("item"))
+        return kind in ("thread.started", "turn.started", "turn.completed", "turn.failed")
+
+    def kind_of(self, kind: str, record: Members) -> str:
+        return f"item/{members(record.get('item')).get('type')}" if kind.startswith("item.") else kind
+
+    def _item(self, record: Members, spot: Spot) -> None:
+        item, spot = record["item"], spot.at("item")
+        kind = _EXEC_ITEMS[item["type"]]
+        entry = self.calls.get(string(item.get("id")))
+        if entry is None or entry.result:  # a resumed run numbers its items afresh
+            entry = self.add_item(kind, item, spot)
+        elif kind is _SEARCH:  # its query is known only at its end
+            entry.arguments = spot.picked_arguments(item, *kind.argument_keys)
+        if record["type"] == "item.completed":
+            self.conclude_item(entry, kind, item, spot, None)
+
+    handlers: ClassVar[Mapping[str, Handler]] = dict.fromkeys([f"item/{name}" for name in _EXEC_ITEMS], _item)

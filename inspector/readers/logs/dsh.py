@@ -1,0 +1,275 @@
+"""DeepSeek Harness's session logs, versions 3 and 4, and its headless output."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from inspector.model.calls import Arguments
+from inspector.model.findings import Finding, Hop
+from inspector.model.values import Json
+from inspector.readers.fields import NO_ARGUMENTS
+from inspector.readers.ledger import Entry, Ledger
+from inspector.readers.logs import wording
+from inspector.readers.logs.base import Delegations, Handler, Log
+from inspector.readers.logs.records import (
+    Fragments,
+    Members,
+    Spot,
+    items,
+    members,
+    number,
+    parse_quickly,
+    plain_text,
+    string,
+)
+from inspector.readers.logs.wording import Verdict
+
+_COMMAND_TOOLS = ("bash", "pwsh")
+_BY_CODE = {
+    "INVALID_ARGS": wording.invalid,
+    "FS_SANDBOX_DENIED": wording.denied,
+    "SANDBOX_UNAVAILABLE": wording.denied,
+}
+_BY_HOOK = wording.denied_by_hook("")
+_REFUSED_APPROVALS = {
+    "rejected": wording.BY_USER,
+    "unavailable": wording.NOBODY_TO_ASK,
+    "cancelled": wording.denied("the request for approval was cancelled"),
+}
+
+
+def _judge(entry: Entry, text: str, is_error: bool, code: Json = None) -> Verdict:
+    if not is_error:
+        return (entry.name in _COMMAND_TOOLS and wording.dsh_command_failure(text)) or wording.OK
+    if code == "UNKNOWN_TOOL":
+        return wording.UNKNOWN_TOOL
+    message = text.removeprefix("Error: ")
+    if worded := wording.dsh_failure(text):
+        return worded
+    if code is None:  # a guard's denial and a tool's own error look alike
+        return Verdict("error", None, wording.one_line(message))
+    return _BY_CODE.get(str(code), wording.failed)(message)
+
+
+@dataclass(slots=True)
+class _Streamed:
+    """A call as the provider streamed it, before dsh parsed it."""
+
+    id: str | None = None
+    name: str | None = None
+    fragments: Fragments = field(default_factory=Fragments)
+
+
+def _streamed_calls(stream: Json, spot: Spot) -> list[_Streamed]:
+    calls: dict[str, _Streamed] = {}
+    for index, item in items(stream):
+        chunk = members(item.get("chunk")) or item
+        if chunk.get("type") not in ("tool-call-chunks", "tool-call-delta"):
+            continue
+        call = calls.setdefault(str(chunk.get("index", chunk.get("id"))), _Streamed())
+        call.id, call.name = call.id or string(chunk.get("id")), call.name or string(chunk.get("name"))
+        call.fragments.append(chunk.get("argumentsDelta"), spot.at(index, "chunk", "argumentsDelta"))
+        for position, text in enumerate(chunk["args"] if type(chunk.get("args")) is list else ()):
+            call.fragments.append(text, spot.at(index, "args", position))
+    return list(calls.values())
+
+
+def _is_broken(arguments: Arguments) -> bool:
+    return arguments.form == "text" and bool(arguments.quick.strip()) and parse_quickly(arguments.quick) is None
+
+
+class Session(Log):
+    harness = "dsh"
+    format = "dsh session"
+    ignored = frozenset(
+        """agent agent-preset assistant/chunk command compaction feedback goal hook/invoked job llm permission plan
+        reasoning-chunks request/context schedule session-log-deepseek session/end-seed session/title
+        session/title-llm-request step subagent system team text-chunks todo tool-call-chunks tool-workflow turn
+        web""".split()  # noqa: SIM905
+    )
+
+    def __init__(self, ledger: Ledger, delegations: Delegations) -> None:
+        super().__init__(ledger, delegations)
+        self._announced: dict[str | None, Entry] = {}  # in the model's last message, and yet to be dispatched
+        self._latest: Entry | None = None
+        self._approvals: dict[str | None, Entry | None] = {}
+        self._refusals: dict[Entry | None, Verdict] = {}
+        self._never_asks = False
+        self._withheld = False
+
+    @staticmethod
+    def claims(kind: str, record: Members) -> bool:
+        if kind == "session":
+            return "version" in record and "createdAt" in record
+        known = kind in Session.handlers or "seq" in record
+        return known and "/" in kind and type(record.get("data")) is dict
+
+    def kind_of(self, kind: str, record: Members) -> str:
+        family = kind.partition("/")[0]
+        return family if family in self.ignored else kind
+
+    def _header(self, record: Members, spot: Spot) -> None:
+        self.note_setting(record.get("cwd"))
+        self.agent = string(record.get("id")) if "parentSession" in record else None
+
+    def _sandbox(self, record: Members, spot: Spot) -> None:
+        self.note_setting(None, _data(record).get("mode"))
+
+    def _policy(self, record: Members, spot: Spot) -> None:
+        self._never_asks = _data(record).get("policy") == "never"
+
+    def _request(self, record: Members, spot: Spot) -> None:
+        self.declare(spot.at("data", "header", "tools"))
+
+    def _prompt(self, record: Members, spot: Spot) -> None:
+        if self.agent is not None:
+            self.delegations.prompted(self.agent, plain_text(_data(record).get("content")))
+
+    def _message(self, record: Members, spot: Spot) -> None:
+        data = _data(record)
+        streamed = {call.id: call.fragments for call in _streamed_calls(data.get("stream"), spot.at("data", "stream"))}
+        self._announced = {}
+        for index, block in items(members(data.get("message")).get("content")):
+            if block.get("type") == "tool-call":
+                logged = spot.at("data", "message", "content", index, "arguments").text_arguments(
+                    block.get("arguments")
+                )
+                fragments = streamed.get(string(block.get("id")))
+                entry = self.add(block.get("id"), block.get("name"), (fragments and fragments.arguments()) or logged)
+                self._announced[entry.id] = entry
+                if _is_broken(entry.arguments) and not _is_broken(logged):
+                    message = (
+                        f"dsh could not parse this text, and went on with `{wording.one_line(str(logged.quick))}`."
+                    )
+                    entry.report(Finding("replaced-by-harness", "note", Hop.PARSE, message))
+
+    def _attempt(self, record: Members, spot: Spot) -> None:
+        """A reply that dsh threw away. Its calls are nowhere else."""
+        stream = _data(record).get("stream")
+        ends = [members(members(item.get("chunk")).get("reason")) for _, item in items(stream)]
+        failure = next((members(end["failure"]) for end in ends if "failure" in end), members(None))
+        said = wording.one_line(string(failure.get("message")) or "it gave no reason")
+        for call in _streamed_calls(stream, spot.at("data", "stream")):
+            entry = self.add(call.id, call.name, call.fragments.arguments() or NO_ARGUMENTS)
+            message = f"This call never ran: dsh discarded the whole reply that held it ({said})."
+            entry.report(Finding("reply-discarded", "warning", Hop.EXECUTE, message))
+
+    def _call(self, record: Members, spot: Spot) -> None:
+        data = _data(record)
+        announced = self._announced.pop(string(data.get("callId")), None)
+        arguments = spot.at("data", "arguments").text_arguments(data.get("arguments"))
+        self._latest = entry = announced or self.add(data.get("callId"), data.get("name"), arguments)
+        self.start(entry, number(record.get("time")))
+        if str(entry.name).startswith("subagent") and arguments.form == "text":
+            self.delegations.started(members(parse_quickly(arguments.quick)).get("prompt"), entry)
+
+    def _result(self, record: Members, spot: Spot) -> None:
+        result, spot = members(_data(record).get("message")), spot.at("data", "message")
+        for index, block in items(result.get("content")):
+            if block.get("type") == "tool-result":  # version 3
+                result, spot = block, spot.at("content", index)
+                break
+        if entry := self.answered(result.get("toolCallId"), spot.at("content")):
+            self._end(entry, result, spot, record)
+
+    def _sub_call(self, record: Members, spot: Spot) -> Entry:
+        data = _data(record)
+        arguments = spot.at("data", "arguments").value_arguments(data.get("arguments"))
+        self._latest = entry = self.add(data.get("subCallId"), data.get("name"), arguments, number(record.get("time")))
+        entry.parent = string(data.get("parentCallId"))
+        return entry
+
+    def _sub_result(self, record: Members, spot: Spot) -> None:
+        entry = self.calls.get(string(_data(record).get("subCallId")))
+        if entry is None or entry.result:
+            entry = self._sub_call({**record, "time": None}, spot)
+        self._end(entry, _data(record), spot.at("data"), record)
+
+    def _end(self, entry: Entry, result: Members, spot: Spot, record: Members) -> None:
+        text, is_error = plain_text(result.get("content")), result.get("isError") is True
+        verdict = _judge(entry, text, is_error, members(_data(record).get("error")).get("code"))
+        refusal, withheld, self._withheld = self._refusals.pop(entry, None), self._withheld, False
+        if is_error and refusal and verdict.stopped_at in (None, Hop.GATE):
+            verdict = (
+                wording.denied_by_hook(verdict.reason) if refusal is _BY_HOOK and not verdict.stopped_at else refusal
+            )
+        elif is_error and withheld and verdict.stopped_at is None:
+            verdict = wording.withheld_by_hook(verdict.reason)
+        if verdict.stopped_at is Hop.VALIDATE and _is_broken(entry.arguments):
+            verdict = wording.BROKEN_JSON
+        duration = self.waited(entry, number(record.get("time")))
+        self.conclude(entry, verdict, result.get("content"), spot.at("content"), duration)
+
+    def _hook(self, record: Members, spot: Spot) -> None:
+        """A hook's record names no call. It follows the call that it judged, or precedes the result."""
+        data = _data(record)
+        if data.get("decision") in ("block", "deny"):
+            if data.get("point") == "PreToolUse":
+                self._refusals[self._latest] = _BY_HOOK
+            elif data.get("point") == "PostToolUse":
+                self._withheld = True
+
+    def _asked(self, record: Members, spot: Spot) -> None:
+        data = _data(record)
+        self._approvals[string(data.get("id"))] = self.calls.get(string(data.get("callId")), self._latest)
+
+    def _decided(self, record: Members, spot: Spot) -> None:
+        data = _data(record)
+        entry = self._approvals.pop(string(data.get("id")), None)
+        if refusal := _REFUSED_APPROVALS.get(str(data.get("outcome"))):
+            # dsh words this as a user's rejection, though nobody was asked.
+            never = wording.denied("needed approval, and the approval policy is `never`")
+            self._refusals[entry] = never if self._never_asks else refusal
+
+    handlers: ClassVar[Mapping[str, Handler]] = {
+        "session": _header,
+        "sandbox/mode": _sandbox,
+        "approval/policy": _policy,
+        "request/header": _request,
+        "user/message": _prompt,
+        "assistant/message": _message,
+        "assistant/attempt": _attempt,
+        "tool/call": _call,
+        "tool/result": _result,
+        "tool/ptc-dispatch-start": _sub_call,
+        "tool/code-dispatch-start": _sub_call,
+        "tool/ptc-dispatch": _sub_result,
+        "tool/code-dispatch": _sub_result,
+        "hook/result": _hook,
+        "approval/asked": _asked,
+        "approval/decided": _decided,
+    }
+
+
+def _data(record: Members) -> Members:
+    return members(record.get("data"))
+
+
+class Headless(Log):
+    harness = "dsh"
+    format = "dsh --json"
+    ignored = frozenset(("error", "final", "status", "text", "thinking"))
+
+    @staticmethod
+    def claims(kind: str, record: Members) -> bool:
+        if kind == "session":
+            return "sessionId" in record and "cwd" in record
+        return "callId" in record and {"tool_call": "tool", "tool_result": "status"}.get(kind) in record
+
+    def _header(self, record: Members, spot: Spot) -> None:
+        self.note_setting(record.get("cwd"))
+
+    def _call(self, record: Members, spot: Spot) -> None:
+        self.add(record.get("callId"), record.get("tool"), spot.at("input").text_arguments(record.get("input")))
+
+    def _result(self, record: Members, spot: Spot) -> None:
+        entry = self.answered(record.get("callId"), spot.at("result"))
+        if entry is None:
+            return
+        verdict = _judge(entry, plain_text(record.get("result")), record.get("status") != "completed")
+        self.conclude(entry, verdict, record.get("result"), spot.at("result"))
+        if verdict.stopped_at is Hop.VALIDATE and entry.arguments.quick == {}:
+            message = "dsh prints `{}` for arguments that are not JSON, too. Its session log has what the model wrote."
+            entry.report(Finding("replaced-by-harness", "note", Hop.PARSE, message))
+
+    handlers: ClassVar[Mapping[str, Handler]] = {"session": _header, "tool_call": _call, "tool_result": _result}

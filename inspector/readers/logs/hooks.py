@@ -1,0 +1,133 @@
+"""The events that Claude Code and Codex hand to a hook, one by one or collected in a file."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from inspector.model.calls import Arguments
+from inspector.model.values import Json, same_json
+from inspector.readers.ledger import Entry, Ledger
+from inspector.readers.logs import wording
+from inspector.readers.logs.base import Delegations, Handler, Log
+from inspector.readers.logs.records import Members, Spot, members, number, plain_text, string
+from inspector.readers.logs.wording import Verdict
+
+
+class _HookEvents(Log):
+    ignored = frozenset(
+        """Notification PostCompact PostToolBatch PreCompact SessionEnd SessionStart Stop StopFailure SubagentStart
+        SubagentStop UserPromptSubmit""".split()  # noqa: SIM905
+    )
+
+    def __init__(self, ledger: Ledger, delegations: Delegations) -> None:
+        super().__init__(ledger, delegations)
+        self._unasked: dict[str | None, list[Entry]] = {}  # by tool: announced, and not yet asked about or ended
+        self._without_id: dict[str, Entry] = {}  # by tool and arguments
+
+    def judge(self, entry: Entry, response: Json) -> Verdict:
+        raise NotImplementedError
+
+    def _before(self, record: Members, spot: Spot) -> None:
+        entry = self._open(record, spot)
+        self._unasked.setdefault(entry.name, []).append(entry)
+
+    def _ask(self, record: Members, spot: Spot) -> None:
+        """This event has no id, and a hook may have rewritten its arguments, so only the tool's name pairs it."""
+        waiting = self._unasked.get(string(record.get("tool_name")), [])
+        while waiting:
+            if waiting.pop().result is None:
+                return
+        self._open(record, spot)
+
+    def _after(self, record: Members, spot: Spot) -> None:
+        entry, response = self._ended(record, spot), record.get("tool_response")
+        self._conclude(entry, self.judge(entry, response), record, spot, "tool_response")
+        self.delegations.started(members(response).get("agentId"), entry)
+
+    def _failed(self, record: Members, spot: Spot) -> None:
+        error = string(record.get("error")) or ""
+        worded = wording.INTERRUPTED if record.get("is_interrupt") is True else wording.claude_code_failure(error)
+        verdict = worded if worded and worded.failed else wording.failed(error)
+        self._conclude(self._ended(record, spot), verdict, record, spot, "error")
+
+    def _denied(self, record: Members, spot: Spot) -> None:
+        verdict = wording.denied(string(record.get("reason")) or "permission denied")
+        self._conclude(self._ended(record, spot), verdict, record, spot, "reason")
+
+    def _open(self, record: Members, spot: Spot) -> Entry:
+        call_id = string(record.get("tool_use_id"))
+        if known := self.repeated(call_id):  # a transcript has the better account of it
+            return known
+        self.note_setting(record.get("cwd"), record.get("permission_mode"))
+        self.agent = string(record.get("agent_id"))
+        entry = self.add(call_id, record.get("tool_name"), _arguments(record, spot))
+        if call_id is None:
+            self._without_id[_identity(record)] = entry
+        return entry
+
+    def _ended(self, record: Members, spot: Spot) -> Entry:
+        call_id = string(record.get("tool_use_id"))
+        entry = self.calls.get(call_id) if call_id else None
+        if entry is None or (entry.result and not self.repeated(call_id)):
+            entry = self._without_id.pop(_identity(record), None) or self._open(record, spot)
+            self._without_id.pop(_identity(record), None)
+        if entry.format == self.format and "tool_input" in record:
+            ran_with = _arguments(record, spot)
+            if not same_json(ran_with.quick, entry.arguments.quick):
+                entry.rewritten = ran_with
+        elif rewrite_notes := [note for note in entry.findings if note.code == "rewrite-not-logged"]:
+            entry.rewritten = _arguments(record, spot)
+            entry.findings = tuple(finding for finding in entry.findings if finding not in rewrite_notes)
+        return entry
+
+    def _conclude(self, entry: Entry, verdict: Verdict, record: Members, spot: Spot, key: str) -> None:
+        if entry.result is None:
+            self.conclude(entry, verdict, record.get(key), spot.at(key), number(record.get("duration_ms")))
+
+    handlers: ClassVar[Mapping[str, Handler]] = {
+        "PreToolUse": _before,
+        "PermissionRequest": _ask,
+        "PostToolUse": _after,
+        "PostToolUseFailure": _failed,
+        "PermissionDenied": _denied,
+    }
+
+
+class ClaudeCodeHooks(_HookEvents):
+    harness = "claude-code"
+    format = "Claude Code hook event"
+
+    @staticmethod
+    def claims(kind: str, record: Members) -> bool:
+        return _is_hook_event(kind, record) and "turn_id" not in record
+
+    def judge(self, entry: Entry, response: Json) -> Verdict:
+        return wording.INTERRUPTED if members(response).get("interrupted") is True else wording.OK
+
+
+class CodexHooks(_HookEvents):
+    harness = "codex"
+    format = "Codex hook event"
+
+    @staticmethod
+    def claims(kind: str, record: Members) -> bool:
+        return _is_hook_event(kind, record) and "turn_id" in record
+
+    def judge(self, entry: Entry, response: Json) -> Verdict:
+        """Codex sends this event after a failure too, and a command's exit code is not in it."""
+        if entry.name == "Bash":
+            return Verdict("unknown", None, "Codex gives hooks no exit code")
+        if "content" in members(response):
+            return wording.failed(plain_text(response["content"])) if response.get("isError") is True else wording.OK
+        return wording.codex_verdict(plain_text(response)) or wording.UNKNOWN
+
+
+def _is_hook_event(kind: str, record: Members) -> bool:
+    return "hook_event_name" in record and (kind in _HookEvents.handlers or kind in _HookEvents.ignored)
+
+
+def _arguments(record: Members, spot: Spot) -> Arguments:
+    return spot.at("tool_input").value_arguments(record.get("tool_input"))
+
+
+def _identity(record: Members) -> str:
+    return repr((record.get("tool_name"), record.get("tool_input")))

@@ -1,0 +1,66 @@
+"""Brings back what the model wrote, where a harness put something else in the place of a broken call."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from inspector.model.calls import Arguments
+from inspector.model.findings import Finding, Hop
+from inspector.model.text import Passage, Span
+from inspector.model.values import Json
+from inspector.readers.entry import Entry
+from inspector.readers.logs.records import members, number, parse_quickly, string
+from inspector.syntax.tree import build_tree, string_content
+
+_UNPARSED = "__unparsedToolInput"
+_QUOTED_INPUT = re.compile(
+    r"Invalid input for tool \S+ (?:JSON parsing failed: Text|Type validation failed: Value): (.*)\.\nError message:",
+    re.DOTALL,
+)
+
+
+def recover(entry: Entry) -> None:
+    """Undoes Claude Code's `__unparsedToolInput` and OpenCode's `invalid` tool. Any other call is left as it is."""
+    arguments = entry.arguments
+    if entry.name == "invalid":
+        _recover_invalid(entry, parse_quickly(arguments.quick) if arguments.form == "text" else arguments.quick)
+    elif type(arguments.quick) is dict and _UNPARSED in arguments.quick:
+        _recover_unparsed(entry, arguments.quick[_UNPARSED])
+
+
+def lose_arguments(entry: Entry, why: str) -> None:
+    entry.arguments = Arguments("lost", None, partial(Passage, ""))
+    entry.report(Finding("arguments-not-logged", "note", Hop.PARSE, why))
+
+
+def _recover_unparsed(entry: Entry, unparsed: Json) -> None:
+    raw, length = string(members(unparsed).get("raw")), number(members(unparsed).get("len"))
+    if raw is None:
+        return
+    exact = partial(_string_within, entry.arguments.exact, (_UNPARSED, "raw"), Span(0, len(raw)))
+    whole_lengths = (len(raw.encode("utf-8", "replace")), len(raw.encode("utf-16-le", "replace")) // 2)
+    if length is None or length <= len(raw) or length in whole_lengths:
+        entry.arguments = Arguments("text", raw, exact)
+        return
+    # Judged as it stands, the kept part would pass for a call that the model had cut off.
+    entry.arguments = Arguments("lost", raw, exact)
+    message = f"Claude Code could not parse these arguments, and logged only their first {len(raw):,} characters."
+    entry.report(Finding("arguments-not-logged", "note", Hop.PARSE, message))
+
+
+def _recover_invalid(entry: Entry, value: Json) -> None:
+    name, error = string(members(value).get("tool")), string(members(value).get("error"))
+    if name is None or error is None or len(value) != 2:
+        return
+    entry.name = name
+    if quoted := _QUOTED_INPUT.match(error):
+        exact = partial(_string_within, entry.arguments.exact, ("error",), Span(*quoted.span(1)))
+        entry.arguments = Arguments("text", quoted[1], exact)
+    else:
+        lose_arguments(entry, "OpenCode replaced this call with one to its `invalid` tool, and kept only the name.")
+
+
+def _string_within(exact: Callable[[], Passage], path: tuple[str, ...], span: Span) -> Passage:
+    holder = exact()
+    node = build_tree(holder.text).find(path)
+    return string_content(holder, node.span).slice(span) if node and node.kind == "string" else Passage("")

@@ -1,0 +1,201 @@
+"""How each harness words a call's end. Patterns are anchored, so that a tool's own output is not mistaken for them."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from inspector.model.calls import Outcome
+from inspector.model.findings import Hop
+from inspector.model.wording import shortened
+
+_LONGEST_REASON = 200
+_EDGE = 2000  # a harness's own words stand this near to the start or the end of a result
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    stopped_at: Hop | None = None
+    reason: str = ""
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome in ("error", "denied")
+
+
+OK = Verdict("ok")
+UNKNOWN = Verdict("unknown")
+STILL_RUNNING = Verdict("unknown", None, "still running when it answered")
+UNKNOWN_TOOL = Verdict("error", Hop.EMIT, "unknown tool")
+BROKEN_JSON = Verdict("error", Hop.PARSE, "the arguments are not JSON")
+INTERRUPTED = Verdict("error", Hop.EXECUTE, "interrupted")
+TIMED_OUT = Verdict("error", Hop.EXECUTE, "timed out")
+
+
+def one_line(text: str) -> str:
+    return shortened(text[:_EDGE].strip().partition("\n")[0].strip(), _LONGEST_REASON)
+
+
+def failed(text: str) -> Verdict:
+    """The tool ran, and said this."""
+    return Verdict("error", Hop.EXECUTE, one_line(text))
+
+
+def invalid(text: str) -> Verdict:
+    return Verdict("error", Hop.VALIDATE, one_line(text))
+
+
+def denied(text: str) -> Verdict:
+    return Verdict("denied", Hop.GATE, one_line(text))
+
+
+def exited(code: object) -> Verdict:
+    return OK if str(code) == "0" else failed(f"exit code {code}")
+
+
+def denied_by_hook(said: str) -> Verdict:
+    return denied(f"blocked by a hook: {said}" if said.strip() else "blocked by a hook")
+
+
+def withheld_by_hook(said: str) -> Verdict:
+    return Verdict("error", Hop.FEEDBACK, one_line(f"a hook withheld the result: {said}"))
+
+
+BY_RULE = denied("denied by a rule")
+BY_USER = denied("refused by the user")
+NOBODY_TO_ASK = denied("needed approval, and nobody could give it")
+
+
+class Phrasebook:
+    """Patterns for the start of a text. Each has its verdict, or makes one from the text of its group."""
+
+    def __init__(self, *phrases: tuple[str, Verdict | Callable[[str], Verdict]]) -> None:
+        self._phrases: Sequence[tuple[str, Verdict | Callable[[str], Verdict]]] = phrases
+
+    def __call__(self, text: str) -> Verdict | None:
+        start = text[:_EDGE]
+        for pattern, verdict in self._phrases:
+            if found := re.match(pattern, start):
+                return verdict if isinstance(verdict, Verdict) else verdict(found[1])
+        return None
+
+
+_claude_code = Phrasebook(
+    (r"Exit code (-?\d+)\b", exited),
+    (r"InputValidationError: (?:\S+ was called with input that could not be parsed|JSON parse failed)", BROKEN_JSON),
+    (r"InputValidationError: (?:\S+ failed due to the following issues?:\n)?(.*)", invalid),
+    (r"No such tool available", UNKNOWN_TOOL),
+    (r"Permission to use .* because Claude Code is running in don't ask mode", NOBODY_TO_ASK),
+    (r"(?s)Permission to \w+ .*has been denied|File is [^\n]*(?:denied by|deny rule in) your permission", BY_RULE),
+    (r"Claude requested permissions to .*haven't granted it yet|This command requires approval", NOBODY_TO_ASK),
+    (r"PreToolUse:\S+ hook (?:blocking )?error:? ?(.*)", denied_by_hook),
+    (r"The user (?:doesn't want to (?:proceed|take)|declined this call)|User rejected tool use", BY_USER),
+    (r"(Auto mode is unavailable|Permission for this (?:action|tool use) (?:was|has been) denied.*)", denied),
+    (r"\[Request interrupted|Interrupted by user", INTERRUPTED),
+    (r"Command timed out", TIMED_OUT),
+)
+
+
+def claude_code_failure(text: str) -> Verdict | None:
+    """For a result that is flagged as an error."""
+    return _claude_code(claude_code_message(text))
+
+
+def claude_code_message(text: str) -> str:
+    return text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>").removeprefix("Error: ")
+
+
+def _codex_rejection(quoted: str) -> Verdict:
+    said = re.sub(r"\\+(.)", lambda escape: " " if escape[1] == "n" else escape[1], quoted)
+    return _codex_refusal(said) or denied(said.rpartition("` rejected: ")[2])
+
+
+_codex_refusal = Phrasebook(
+    (r"approval request failed|MCP tool call requires approval", NOBODY_TO_ASK),
+    (r"(?:(?:exec command|patch) )?rejected by user|user (?:rejected|cancell?ed) MCP tool call", BY_USER),
+    (r"(approval policy is .*?; reject command|patch rejected: .*)", denied),
+    (r"(?:Command|Tool call) blocked by PreToolUse hook:? ?(.*?)(?:\. (?:Command|Tool): .*)?(?:\n|$)", denied_by_hook),
+)
+_NOT_SYNTAX = r"(?:missing|unknown|duplicate) field|invalid (?:type|value|length)|unknown variant|data did not match"
+_codex_failure = Phrasebook(
+    (rf"failed to parse function arguments: ((?:{_NOT_SYNTAX}).*?)(?: at line \d+ column \d+)?(?:\n|$)", invalid),
+    (r"failed to parse function arguments", BROKEN_JSON),
+    (r"(`justification` .*)", invalid),
+    (r"unsupported (?:custom tool )?call", UNKNOWN_TOOL),
+    (r"""(?:\w+ failed\b|execution error:).*?Rejected\(\\*"(.*?)(?:\\*"\)|$)""", _codex_rejection),
+    (r"(?:Wall time: \S+ seconds\n)?aborted\b", INTERRUPTED),
+    (r"(apply_patch verification failed.*|(?:exec_command|write_stdin|resources/\S+) failed\b.*)", failed),
+    (r"(execution error: .*|tool call error: .*|unable to locate image.*)", failed),
+)
+_CODEX_HEADER = re.compile(
+    r"(?:(?:Chunk ID|Wall time): .*\n)*"
+    r"(?:(?:Process exited with code|Exit code:) (?P<code>-?\d+)|Process running with session ID (?P<session>\d+))\n"
+)
+_CODEX_SCRIPT = re.compile(r"Script (completed|failed|terminated|running with cell ID \S+)\nWall time")
+
+
+def codex_verdict(text: str) -> Verdict | None:
+    """Codex flags no result as an error: its text is all there is."""
+    if header := _CODEX_HEADER.match(text):
+        return STILL_RUNNING if header["session"] else exited(header["code"])
+    if script := _CODEX_SCRIPT.match(text):
+        if script[1] == "failed":
+            return _codex_script_failure(text.rpartition("Script error:\n")[2])
+        return {"completed": OK, "terminated": INTERRUPTED}.get(script[1], STILL_RUNNING)
+    bare = re.sub(r"\AWall time: \S+ seconds\nOutput:\s*", "", text[:_EDGE])
+    return _codex_refusal(bare) or _codex_failure(bare)
+
+
+def _codex_script_failure(error: str) -> Verdict:
+    """The script itself was sound and ran, so only a refusal moves its failure to another hop."""
+    inner = codex_verdict(error) if not _CODEX_SCRIPT.match(error) else None
+    return inner if inner and inner.outcome == "denied" else failed(error)
+
+
+opencode_failure = Phrasebook(
+    (r"The \S+ tool was called with invalid arguments: (?:SchemaError\()?(.*)", invalid),
+    (r"The user has specified a rule which prevents", BY_RULE),
+    (r"The user rejected permission to use", BY_USER),
+    (r"Tool execution aborted|\[Tool execution was interrupted", INTERRUPTED),
+    (r"(?:The arguments provided to the tool are invalid: )?Model tried to call unavailable tool", UNKNOWN_TOOL),
+    (r"(?:The arguments provided to the tool are invalid: )?Invalid input for tool \S+ JSON parsing", BROKEN_JSON),
+    (r"(?:The arguments provided to the tool are invalid: )?(Invalid input for tool \S+ Type validation)", invalid),
+)
+
+dsh_failure = Phrasebook(
+    (r"Error: invalid arguments: (.*)", invalid),
+    (r'Error: unknown tool "', UNKNOWN_TOOL),
+    (r"Error: \[(sandbox: file access denied under \S+ mode)\]", denied),
+    (r'Error: (?:tool|sandbox escalation to) "[^"]*" requires approval', NOBODY_TO_ASK),
+    (r"Error: the user rejected (?:tool|escalating)", BY_USER),
+    (r"Error: (approval for .* was cancelled|invalid (?:escalation|justification).*|sandbox escalation .*)", denied),
+    (r"Error: blocked by PreToolUse hook()", denied_by_hook),
+    (r"Error: tool call aborted", INTERRUPTED),
+    (r"Error: (code run failed .*)", failed),
+)
+_DSH_MARKER = re.compile(r"\[(exit code: -?\d+|killed by signal: .*|timed out after \d+ms|sandbox: .*)\]")
+
+
+def dsh_command_failure(text: str) -> Verdict | None:
+    """From the markers that dsh puts after the output of a command, whose result it flags as a success."""
+    markers: list[str] = []
+    for line in reversed(text[-_EDGE:].rstrip("\n").split("\n")):
+        if not (marker := _DSH_MARKER.fullmatch(line)):
+            break
+        markers.append(marker[1])
+    for said in reversed(markers):
+        if said.startswith("sandbox: file access denied"):
+            return Verdict("denied", Hop.EXECUTE, said)  # the gate allowed it, and it was stopped while it ran
+        if said.startswith("timed out"):
+            return TIMED_OUT
+        if said != "exit code: 0" and not said.startswith("sandbox: escalation"):
+            return failed(said.replace("exit code:", "exit code"))
+    return None
+
+
+def recognise(text: str, is_error: bool | None = None) -> Verdict | None:
+    """What a result in an API request says, if it is in a harness's words. `is_error` is its flag, if it has one."""
+    if is_error is not False:
+        flagged = claude_code_failure(text) if is_error else None
+        if verdict := flagged or opencode_failure(text) or dsh_failure(text):
+            return verdict if verdict.failed else None
+    return dsh_command_failure(text) or (codex_verdict(text) if is_error is None else None)
