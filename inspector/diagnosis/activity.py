@@ -10,6 +10,7 @@ import orjson
 
 from inspector.model.calls import Call
 from inspector.model.values import Json
+from inspector.model.wording import shortened
 from inspector.syntax.formatting import compact
 from inspector.syntax.tree import TooDeep, build_tree
 from inspector.syntax.visible import make_visible
@@ -151,8 +152,7 @@ def headline(call: Call) -> str:
     else:
         text = str(arguments.quick)
         line = ", ".join(_PATCHED_FILE.findall(text)) or " ".join(text[: 4 * HEADLINE_LENGTH].split())
-    line = make_visible(line[: HEADLINE_LENGTH + 1])
-    return line if len(line) <= HEADLINE_LENGTH else line[: HEADLINE_LENGTH - 1] + "…"
+    return shortened(make_visible(line[: HEADLINE_LENGTH + 1]), HEADLINE_LENGTH)
 
 
 def _is_plain(value: Json) -> bool:

@@ -9,6 +9,7 @@ from inspector.diagnosis.activity import activity, headline, is_edit, shell_comm
 from inspector.model.calls import Call
 from inspector.model.diagnoses import Triage
 from inspector.model.findings import Finding, Hop, Severity
+from inspector.model.wording import counted, listed
 
 # unknown: we found no fault, and the input does not record how the call ended.
 Status = Literal["ok", "failed", "denied", "unknown"]
@@ -80,7 +81,7 @@ def _let_through(calls: Sequence[Call], problems: Sequence[Problem]) -> RunNote 
     indexes = sorted(index for index in invalid if _ran(calls[index]))
     if not indexes:
         return None
-    message = f"The harness let {_count(len(indexes), 'invalid call')} through, to {_tool_names(calls, indexes)}."
+    message = f"The harness let {counted(len(indexes), 'invalid call')} through, to {_tool_names(calls, indexes)}."
     return _note("invalid-calls-ran", "warning", message, indexes)
 
 
@@ -101,7 +102,7 @@ def _repeated(calls: Sequence[Call], triages: Sequence[Triage]) -> RunNote | Non
     call = calls[longest[0]]
     message = f"The same call failed {len(longest):,} times: {_tool_names(calls, longest)} with `{headline(call)}`."
     if others := len(repeats) - 1:
-        message += f" {_count(others, 'other failing call')} {'was' if others == 1 else 'were'} repeated too."
+        message += f" {counted(others, 'other failing call')} {'was' if others == 1 else 'were'} repeated too."
     return _note("repeated-failure", "warning", message, sorted(index for indexes in repeats for index in indexes))
 
 
@@ -120,9 +121,9 @@ def _never_verified(calls: Sequence[Call]) -> RunNote | None:
             unclear += kind is None and not edits
     if not edits:
         return None
-    message = f"The run made {_count(len(edits), 'edit')} and then ran no test, build or linter that we recognise."
+    message = f"The run made {counted(len(edits), 'edit')} and then ran no test, build or linter that we recognise."
     if unclear:
-        message += f" {_count(unclear, 'later command')} of unknown purpose may have been one."
+        message += f" {counted(unclear, 'later command')} of unknown purpose may have been one."
     return _note("never-verified", "note", message, edits[::-1])
 
 
@@ -132,7 +133,7 @@ def _without_schemas(calls: Sequence[Call], unchecked: Sequence[int]) -> RunNote
         return None
     source = _SCHEMAS_FROM.get(calls[indexes[0]].harness or "", "a request to the model")
     message = (
-        f"The arguments of {_count(len(indexes), 'call')} were not checked: the log holds no schema for "
+        f"The arguments of {counted(len(indexes), 'call')} were not checked: the log holds no schema for "
         f"{_tool_names(calls, indexes)}. Give {source} as tool definitions (`--tools`)."
     )
     return _note("log-without-schemas", "note", message, indexes)
@@ -161,15 +162,9 @@ def _was_stopped(call: Call) -> bool:
     return call.result is not None and call.result.stopped_at in (*_BEFORE_THE_GATE, Hop.GATE)
 
 
-def _tool_names(calls: Sequence[Call], indexes: Sequence[int], shown: int = 3) -> str:
-    names = [f"`{name}`" if name else "an unnamed tool" for name in dict.fromkeys(calls[n].name for n in indexes)]
-    if len(names) > shown:
-        names[shown:] = [_count(len(names) - shown, "other tool")]
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _tool_names(calls: Sequence[Call], indexes: Sequence[int]) -> str:
+    names = dict.fromkeys(calls[index].name for index in indexes)
+    return listed([f"`{name}`" if name else "an unnamed tool" for name in names], most=4)
 
 
 def _note(code: str, severity: Severity, message: str, indexes: Sequence[int]) -> RunNote:

@@ -74,6 +74,7 @@ class Export(_Parts):
     def _message(self, message: Members, spot: Spot) -> None:
         info = members(message.get("info"))
         self.note_setting(members(info.get("path")).get("cwd"))
+        self.agent = string(info.get("sessionID"))
         for index, part in items(message.get("parts")):
             if part.get("type") == "tool":
                 self.tool(part, spot.at("parts", index))
