@@ -12,11 +12,11 @@ class Document:
     def __init__(self, value: Json, exact: Callable[[], Passage]) -> None:
         """`exact` gives the strict JSON text that `value` was parsed from."""
         self.value = value
-        self._exact = exact
+        self.exact = exact
 
     @cached_property
     def passage(self) -> Passage:
-        return self._exact()
+        return self.exact()
 
     @cached_property
     def tree(self) -> Node:

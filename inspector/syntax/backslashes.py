@@ -1,0 +1,91 @@
+"""Tells a backslash that was meant as itself (in a Windows path, a regex or LaTeX) from one that starts an escape.
+
+Each function takes a string's content as it was written, and gives offsets in it.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from inspector.syntax.hints import Hint
+
+Notation = Literal["a Windows path", "a regular expression", "LaTeX"]
+
+VALID_ESCAPE = r'\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})'
+_ESCAPE = re.compile(rf"(?P<valid>{VALID_ESCAPE})|\\")
+_CONTROL_LETTERS = frozenset("bfnrt")
+
+_NAME = r"""[^\\/"<>|?:\x00-\x1f]"""
+_WHOLE_PATH = re.compile(rf"(?:\\\\\?\\)?(?P<drive>[A-Za-z]:(?=\\))?{_NAME}*+(?:(?:\\\\?|/){_NAME}*+)++")
+_ROOT = r"(?<![\w\\])(?:[A-Za-z]:|%\w{1,40}%|\$env:\w{1,40}|\.\.?|~|HK[A-Z_]{2,20}:?)"
+_WORD = r"""[^\\/"'<>|?:;,&\s]++"""
+# Within other text a path ends at `\n`, unless a name such as `new` goes on from it.
+_SEPARATOR = r"\\\\?+(?!n(?![a-z])|r\\n)"
+_INNER_PATH = re.compile(rf"{_ROOT}(?:{_SEPARATOR}{_WORD}(?:(?: [\w(]{_WORD}){{1,3}}(?={_SEPARATOR}\w))?)++")
+_DRIVE_AND_NAME = re.compile(r"[C-Z]:\\(?:\\|[bfrt][a-z]{2}|n[a-z]\w*+[\\.])")
+_NO_PATH = re.compile(r"\\[bfnrt](?![\w.-])|\.\w{1,4}\\n|/")
+
+_REGEX_SYNTAX = re.compile(r"\\[dswDSW][+*{]|\\\\[dswDSW]|\.[*+]|\(\?[:=!<i]|\][+*]|\\b[\w(|)]++\\b(?!\\b)")
+
+# As an escape and a remainder, each of these would be a control character followed by no word.
+_PLAIN_LATEX = re.compile(
+    r"\\(?:(?:frac|forall|beta|binom|boxed|boldsymbol|bigcup|bigcap|bullet|nabla|notin|rho|rightarrow|rangle|rfloor"
+    r"|rceil|theta|times|tilde|tfrac|triangle|textbf|textit|texttt|textrm)(?![a-zA-Z])|(?:begin|bar|text)\{"
+    r"|right[)\]|])"
+)
+_LIKELY_LATEX = re.compile(r"\\(?:neq?|nu|not|neg|newline|tau|tanh?|to|top|right|ref|bf|bot|big)(?![a-zA-Z])")
+_INVALID_LATEX = re.compile(r"\\(?:alpha|gamma|delta|lambda|sigma|pi|mu|sum|int|sqrt|cdot|left|leq|geq|infty)(?![a-z])")
+
+
+class Literals(NamedTuple):
+    """Backslashes that JSON takes as the start of an escape, although they were meant as themselves."""
+
+    offsets: list[int]
+    notation: Notation
+
+
+def invalid_escapes(content: str) -> list[int]:
+    return [found.start() for found in _ESCAPE.finditer(content) if not found["valid"]]
+
+
+def mistaken_escapes(content: str, hint: Hint, *, broken: bool) -> Literals | None:
+    """`broken`: the string has an invalid escape, which proves that its writer did not double backslashes.
+
+    Without that proof the string may well be sound, so much more evidence is needed.
+    """
+    controls = [found.start() for found in _ESCAPE.finditer(content) if found[0][1:] in _CONTROL_LETTERS]
+    if _is_whole_path(content, hint, broken):
+        # The two backslashes that open a network path are both meant, if its other separators are single.
+        is_network_path = content.startswith("\\\\") and "\\\\" not in content[2:]
+        return Literals([0, 1, *controls] if is_network_path else controls, "a Windows path")
+    if hint.is_pattern and broken and "\\\\" not in content:
+        return Literals(controls, "a regular expression")
+    has_latex = _PLAIN_LATEX.search(content) or (broken and _INVALID_LATEX.search(content))
+    if has_latex and not hint.is_pattern:
+        commands = [at for at in controls if _PLAIN_LATEX.match(content, at)]
+        if commands or broken:
+            return Literals([*commands, *(at for at in controls if _LIKELY_LATEX.match(content, at))], "LaTeX")
+    if in_paths := set(controls).intersection(_backslashes_in_paths(content, broken)):
+        return Literals(sorted(in_paths), "a Windows path")
+    if hint.is_pattern or broken or _REGEX_SYNTAX.search(content):
+        boundaries = [at for at in controls if content[at + 1] == "b"]
+        return Literals(boundaries, "a regular expression") if boundaries else None
+    return None
+
+
+def _is_whole_path(content: str, hint: Hint, broken: bool) -> bool:
+    found = _WHOLE_PATH.fullmatch(content)
+    if not found:
+        return False
+    if hint.is_path:
+        return broken or bool(found["drive"]) or not _NO_PATH.search(content)
+    if found["drive"]:
+        return not _NO_PATH.search(content) and (broken or bool(_DRIVE_AND_NAME.match(content) and " " not in content))
+    return broken and not hint.is_pattern and bool(re.fullmatch(r"(?:\\\\)?[\w.$-]++(?:\\[\w.$-]{2,}+)++", content))
+
+
+def _backslashes_in_paths(content: str, broken: bool) -> Iterator[int]:
+    for path in _INNER_PATH.finditer(content):
+        # After a path whose separators were doubled, `\n` is the line break that it seems to be.
+        if "\\\\" not in path[0] and ((broken and invalid_escapes(path[0])) or _DRIVE_AND_NAME.match(path[0])):
+            yield from (path.start() + at for at, character in enumerate(path[0]) if character == "\\")

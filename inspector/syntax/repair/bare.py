@@ -1,0 +1,136 @@
+"""Reads a value that has no quotes or brackets: a number, a literal, an expression or plain words."""
+
+import math
+import re
+
+from inspector.syntax.hints import Hint
+from inspector.syntax.repair import faults
+from inspector.syntax.repair.patterns import COMMA, FENCE, MODEL_TOKEN, ODD_SPACE, STRAY_ESCAPE, key_at
+from inspector.syntax.repair.scan import CutOff, Scan
+from inspector.syntax.repair.strings import as_json_string
+from inspector.syntax.wording import describe
+
+_SCALAR = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?")
+_WORD = re.compile(r"[-+]?[\w.]++(?:(?<=[eE])[-+][0-9]++)?")
+_AFTER_WORD = re.compile(
+    rf"[ \t]*+(?:{COMMA}|[}}\])\r\n]|\Z|/\*|(?<=\s)(?://|# )|//\s|{STRAY_ESCAPE}|{ODD_SPACE}|{MODEL_TOKEN}|{FENCE})"
+)
+_NEXT_ITEM = re.compile(r"""[ \t]++(?:-?[0-9]|["'{\[]|true|false|null)""")
+_SPACES = re.compile(r"\s*+")
+_WITH_COMMAS = re.compile(r"-?[0-9]++(?:,[0-9]++)++(?:\.[0-9]++)?(?=\s*+[,}])")
+_STOP = re.compile(r"[,\r\n(){}\[\]]|\s(?://|/\*|# )")
+
+_PYTHON_LITERALS = {"True": "true", "False": "false", "None": "null"}
+_FOREIGN_LITERALS = {"true": "true", "false": "false", **dict.fromkeys(("null", "none", "nil", "undefined"), "null")}
+_NON_FINITE = re.compile(r"""[-+]?(?:nan|inf|infinity|∞)|float\(["'][-+]?(?:nan|inf)["']\)""", re.IGNORECASE)
+_LOOSE_DECIMAL = re.compile(r"([-+−]?)(?=\.?[0-9])([0-9_]*+)(?:\.([0-9]*+))?([eE][-+]?[0-9]++)?[nLf]?")
+_OTHER_BASE = re.compile(r"[-+]?0(?:[xX][0-9a-fA-F]{1,64}|[oO][0-7]{1,64}|[bB][01]{1,64})")
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})++(?:\.[0-9]++)?")
+_INTEGER = r"[1-9][0-9]{0,17}+"
+_SUM_OF_PRODUCTS = re.compile(rf"{_INTEGER}(?:(?: ?[*+] ?| - ){_INTEGER}){{1,16}}")
+_CODE = re.compile(r"(?:new |await )?[\w.]++\(.*\)(?:[.\w()]*+| ?[-+*/].*)|<.*>|\$\{.*\}|lambda\b.*", re.DOTALL)
+
+
+def read_bare_value(scan: Scan, hint: Hint) -> None:
+    text, start = scan.text, scan.at
+    end = _end_of_word(scan, hint) or _end_of_words(scan)
+    written = text[start:end].rstrip()
+    if end == len(text) == start + len(written) and written not in ("true", "false", "null", *_PYTHON_LITERALS):
+        raise CutOff(f"inside {describe(scan.path())}" if not _SCALAR.fullmatch(written) else _perhaps_inside(scan))
+    if not written:
+        scan.give_up("a value")
+    scan.at = start + len(written)
+    if not _SCALAR.fullmatch(written):
+        _mend(scan, start, written, hint)
+
+
+def _perhaps_inside(scan: Scan) -> str:
+    return f"at {describe(scan.path())}, whose number may have had more digits"
+
+
+def _end_of_word(scan: Scan, hint: Hint) -> int | None:
+    """The end of a value that is one number or literal."""
+    text, is_member = scan.text, scan.open[-1].is_object
+    if is_member and (grouped := _WITH_COMMAS.match(text, scan.at)):
+        return grouped.end()
+    word = _WORD.match(text, scan.at)
+    if not word or not (_SCALAR.fullmatch(word[0]) or word[0] in _PYTHON_LITERALS or not hint.allows("string")):
+        return None
+    end = word.end()
+    if _AFTER_WORD.match(text, end):
+        return end
+    return end if (_key_follows(text, end) if is_member else _NEXT_ITEM.match(text, end)) else None
+
+
+def _key_follows(text: str, at: int) -> bool:
+    spaces = _SPACES.match(text, at)
+    return spaces is not None and key_at(text, spaces.end()) is not None
+
+
+def _end_of_words(scan: Scan) -> int:
+    """Plain words run to the end of the line, the next member, or a bracket that they did not open."""
+    text, container = scan.text, scan.open[-1]
+    depth = 0
+    for stop in _STOP.finditer(text, scan.at):
+        mark = stop[0]
+        if mark in "([{":
+            depth += 1
+        elif mark in ")]}":
+            if depth == 0 and (mark != ")" or container.closer == ")"):
+                return stop.start()
+            depth = max(depth - 1, 0)
+        elif mark != ",":
+            return stop.start()
+        elif depth == 0 and (not container.is_object or _member_ends_at(text, stop.end())):
+            return stop.start()
+    return len(text)
+
+
+def _member_ends_at(text: str, after_comma: int) -> bool:
+    return _key_follows(text, after_comma) or text[after_comma : after_comma + 80].lstrip()[:1] in ("", "}", '"', "/")
+
+
+def _mend(scan: Scan, start: int, written: str, hint: Hint) -> None:
+    draft, end = scan.draft, scan.at
+    wants_string = "string" in hint.types and "number" not in hint.types
+    if right := _PYTHON_LITERALS.get(written):
+        certainty = "guess" if hint.types == {"string"} else None
+        draft.mend(faults.PYTHON_LITERAL, start, end, right, certainty, right=right)
+    elif (right := _FOREIGN_LITERALS.get(written.lower())) and not (wants_string and written == "none"):
+        draft.mend(faults.FOREIGN_LITERAL, start, end, right, right=right)
+    elif written in ("...", "…"):
+        draft.note(faults.ELLIPSIS, start, end)
+    elif _NON_FINITE.fullmatch(written):
+        draft.note(faults.NON_FINITE, start, end)
+    elif not wants_string and (right := _respelt_number(written)):
+        is_plain = re.fullmatch(r"[-+]?(?:0|[1-9][0-9]*+)?\.[0-9]*+", written)
+        draft.mend(faults.BAD_NUMBER, start, end, right, "safe" if is_plain else None, right=right[:40])
+    elif not wants_string and _SUM_OF_PRODUCTS.fullmatch(written):
+        terms = written.replace(" - ", "+-").split("+")
+        draft.mend(faults.CONSTANT_EXPRESSION, start, end, str(sum(math.prod(map(int, t.split("*"))) for t in terms)))
+    elif written.endswith('"') and written.count('"') == 1:
+        is_stray = not hint.allows("string") and _SCALAR.fullmatch(written[:-1])
+        draft.mend(faults.MISSING_QUOTE, start, end, written[:-1] if is_stray else _quoted(written[:-1]))
+    elif _CODE.fullmatch(written) or '":' in written or not hint.allows("string"):
+        draft.note(faults.EXPRESSION, start, end)
+    else:
+        draft.mend(faults.UNQUOTED_VALUE, start, end, _quoted(written))
+
+
+def _quoted(written: str) -> str:
+    """Backslashes that are all doubled were escaped already."""
+    is_escaped = "\\" not in written.replace("\\\\", "")
+    return as_json_string(written.replace("\\\\", "\\") if is_escaped else written)
+
+
+def _respelt_number(written: str) -> str | None:
+    if _OTHER_BASE.fullmatch(written):
+        return str(int(written, 0))
+    if _THOUSANDS.fullmatch(written):
+        return written.replace(",", "")
+    found = _LOOSE_DECIMAL.fullmatch(written.replace(",", "."))
+    if not found:
+        return None
+    sign, whole, fraction, exponent = found.groups("")
+    whole = whole.replace("_", "").lstrip("0") or "0"
+    return ("-" if sign.strip("+") else "") + whole + (f".{fraction}" if fraction else "") + exponent

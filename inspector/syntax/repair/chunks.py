@@ -1,0 +1,126 @@
+"""What a badly joined stream leaves behind: false starts, repeats, and several objects in a row."""
+
+import json
+import re
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from os.path import commonprefix
+
+from inspector.model.values import Json, same_json
+from inspector.syntax.hints import Hint
+from inspector.syntax.repair import faults
+from inspector.syntax.repair.draft import Draft
+from inspector.syntax.repair.parser import Parsed
+from inspector.syntax.strict import load
+
+_MAX_TRIES = 8
+_FIRST_KEY = re.compile(r'\{\s*+("[^"{]{1,80}")')
+_LAST_KEY = re.compile(r'"([^"]{1,80})":\Z')
+
+
+def find_restart(text: str, first: Parsed, hint: Hint) -> int | None:
+    """Where a whole object starts, if all that comes before it is one or more false starts of the same object."""
+    start = first.start
+    braces = [found.start() for found in islice(re.compile(r"\{").finditer(text, start + 1), _MAX_TRIES)]
+    if key := _FIRST_KEY.match(text, start):
+        openings = re.compile(rf"\{{\s*+{re.escape(key[1])}").finditer(text, start + 1)
+        braces += [found.start() for found in openings][-_MAX_TRIES:]
+    for brace in sorted(set(braces)):
+        end = _end_of_object(text, brace)
+        if end is None or any(mark in text[end:] for mark in '"}]'):
+            continue
+        before = _squeezed(text[start:brace])
+        if _are_false_starts(before, _squeezed(text[brace:end])):
+            is_sound_so_far = first.state == "cut-off" and first.draft.is_clean and before[-1] in ":,["
+            return brace if not is_sound_so_far or _cannot_be_a_member(before, hint) else None
+    return None
+
+
+def _end_of_object(text: str, at: int) -> int | None:
+    try:
+        return json.JSONDecoder().raw_decode(text, at)[1]
+    except (ValueError, RecursionError):
+        return None
+
+
+def _squeezed(text: str) -> str:
+    """A server that sends the arguments again has often spaced them afresh."""
+    return "".join(text.split())
+
+
+def _are_false_starts(before: str, whole: str) -> bool:
+    at = 0
+    while at < len(before):
+        restart = before.find("{", at + 1)
+        reach = len(whole) if restart < 0 or whole.startswith("{", restart - at) else restart - at
+        shared = len(commonprefix([before[at : at + reach], whole[:reach]]))
+        if shared == 0:
+            return False
+        at += shared
+    return True
+
+
+def _cannot_be_a_member(before: str, hint: Hint) -> bool:
+    """`{"a":{"a":1}` is also the beginning of a nested object, unless the schema rules that out."""
+    key = _LAST_KEY.search(before[-90:])
+    return key is not None and not hint.member(key[1]).allows("object")
+
+
+def choose(draft: Draft, values: Sequence[Parsed], hint: Hint) -> Parsed:
+    """Of several values in a row, picks the one that stands for the call. The others are removed or merged into it."""
+    last = values[-1]
+    filled = [value for value in values if value.keys or value.state != "whole" or draft.text[value.start] != "{"]
+    for empty in [value for value in values if not value.keys and draft.text[value.start : value.end][-1:] == "}"]:
+        if empty.state == "whole" and (filled or empty is not last):
+            draft.mend(faults.EMPTY_OBJECT, empty.start, empty.end)
+    if len(filled) > 1 and last.state == "cut-off" and _starts_again(draft.text, filled[-2], last):
+        draft.mend(faults.REPEATED_CHUNK, last.start, len(draft.text))
+        filled.pop()
+    if len(filled) <= 1:
+        return filled[0] if filled else last
+
+    second, count = filled[1], str(len(filled))
+    contents = [_content(value) for value in filled]
+    if None in contents:
+        fault = faults.SEVERAL_CALLS
+    elif all(same_json(contents[0], content) for content in contents[1:]):
+        fault = faults.REPEATED_OBJECT
+    elif all(_extends(later, earlier) for earlier, later in pairwise(contents)):
+        fault = faults.GROWING_OBJECTS
+    else:
+        fault = faults.SPLIT_OBJECT if _are_parts_of_one(filled, hint) else faults.SEVERAL_CALLS
+    draft.note(fault, second.start, max(second.end, second.start + 1), count=count)
+    for earlier, later in pairwise(filled):
+        if fault is faults.SPLIT_OBJECT:
+            draft.absorb(earlier.draft)
+            draft.patch(earlier.end - 1, earlier.end, ", ")
+            draft.patch(later.start, later.start + 1)
+        else:
+            draft.patch(earlier.start, earlier.end)
+    return filled[-1]
+
+
+def _starts_again(text: str, whole: Parsed, partial: Parsed) -> bool:
+    return _squeezed(text[whole.start : whole.end]).startswith(_squeezed(text[partial.start :]))
+
+
+def _content(value: Parsed) -> Json:
+    if value.state != "whole" or not value.draft.is_fixable:
+        return None
+    try:
+        return load(value.draft.render(value.start, value.end)[0])
+    except ValueError:
+        return None
+
+
+def _extends(later: Json, earlier: Json) -> bool:
+    if not (isinstance(later, dict) and isinstance(earlier, dict)):
+        return False
+    return all(key in later and same_json(later[key], earlier[key]) for key in earlier)
+
+
+def _are_parts_of_one(values: Sequence[Parsed], hint: Hint) -> bool:
+    """Each key is declared and comes once, and the parts could not each be a call."""
+    keys = [key for value in values for key in value.keys]
+    is_partition = all(value.keys for value in values) and len(keys) == len(set(keys)) and set(keys) <= hint.keys
+    return is_partition and not all(hint.required <= value.keys for value in values)

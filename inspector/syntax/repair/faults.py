@@ -1,0 +1,224 @@
+"""Every fault that the tolerant parser knows, and what we say of it.
+
+In a message, `{text}` is the text at fault, and `{where}` is the value that holds it.
+"""
+
+from dataclasses import dataclass
+
+from inspector.model.findings import Certainty
+from inspector.model.limits import MAX_NESTING
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Fault:
+    code: str
+    label: str
+    message: str
+    remedy: str | None = None  # None: there is no honest fix
+    certainty: Certainty = "guess"
+
+
+# The text as a whole
+
+EMPTY = Fault(
+    "empty-arguments",
+    "nothing here",
+    "The arguments are empty, which is not JSON; a call without arguments is written `{{}}`",
+    "Write `{{}}` for no arguments",
+)
+NOT_JSON = Fault("not-json", "not JSON", "The text holds no JSON object; it starts {text}")
+CUT_OFF = Fault("cut-off", "ends here", "The text is cut off {place}, so what was to follow is unknown")
+LAST_BRACE = Fault(
+    "missing-closer",
+    "`}` is missing",
+    "The text ends without its closing `}}`. Every declared key arrived whole, but more may have been cut off",
+    "Add the closing `}}`",
+)
+TOO_DEEP = Fault("too-deep", "too deep", f"The text is nested deeper than the limit of {MAX_NESTING}")
+UNEXPECTED = Fault("unexpected-text", "cannot read on from here", "Expected {expected}, but found {text}")
+LOST_OPENING = Fault(
+    "lost-opening",
+    "the opening is missing",
+    "The text starts without its opening `{lost}`, as when the first chunk of a stream is dropped",
+    "Restore the opening `{lost}`",
+)
+LOST_BEGINNING = Fault(
+    "lost-opening", "starts in the middle", "The text starts in the middle of an object, and what came before is lost"
+)
+NO_BRACES = Fault(
+    "lost-opening", "no braces", "The members have no `{{` and `}}` around them", "Put the members in an object"
+)
+ESCAPED_WHOLE = Fault(
+    "escape-outside-string",
+    "escaped once too often",
+    "The whole text is escaped as if it stood inside a string",
+    "Remove one layer of escaping",
+    "safe",
+)
+
+# Around the value
+
+FENCE = Fault("code-fence", "Markdown fence", "{text} belongs to a Markdown code fence", "Remove the fence", "safe")
+PROSE = Fault("surrounding-text", "not part of the JSON", "{text} stands outside the JSON", "Remove the text around it")
+STRANDED = Fault(
+    "surrounding-text", "outside the object", "{text} stands outside the object, and looks like part of the arguments"
+)
+MODEL_TOKEN = Fault(
+    "leaked-token",
+    "model's own markup",
+    "{text} is the model's own markup, which the server should have removed",
+    "Remove the leaked markup",
+    "safe",
+)
+MARKUP_CALL = Fault(
+    "leaked-token",
+    "markup, not JSON",
+    "The arguments are in the model's own markup, which the server should have turned into JSON",
+    "Rewrite the markup as a JSON object",
+)
+REPEATED_CHUNK = Fault(
+    "repeated-chunk",
+    "sent twice",
+    "{text} was sent twice, as when a stream's chunks are repeated or joined wrongly",
+    "Remove the repeated chunk",
+)
+REPEATED_OBJECT = Fault(
+    "concatenated-json",
+    "the same again",
+    "The same object was sent {count} times in a row",
+    "Keep one copy of the object",
+    "safe",
+)
+EMPTY_OBJECT = Fault(
+    "concatenated-json",
+    "empty placeholder",
+    "An empty `{{}}` is joined to the arguments, as when a stream's placeholder is kept",
+    "Remove the empty object",
+    "safe",
+)
+GROWING_OBJECTS = Fault(
+    "concatenated-json",
+    "a second object",
+    "{count} objects are joined together, and the last holds all that the others do",
+    "Keep the last object",
+)
+SPLIT_OBJECT = Fault(
+    "concatenated-json",
+    "a second object",
+    "The arguments are split over {count} objects that are joined together",
+    "Merge the objects",
+)
+SEVERAL_CALLS = Fault(
+    "concatenated-json",
+    "a second value",
+    "{count} JSON values that differ are joined together, as when parallel calls are merged; each needs its own call",
+)
+
+# Punctuation
+
+TRAILING_COMMA = Fault(
+    "trailing-comma", "trailing comma", "JSON allows no comma after the last item", "Remove the trailing comma", "safe"
+)
+EXTRA_COMMA = Fault("extra-comma", "extra comma", "This comma follows no item", "Remove the extra comma", "safe")
+MISSING_COMMA = Fault(
+    "missing-comma", "a comma is missing before this", "A comma is missing before {text}", "Add the comma", "safe"
+)
+MISSING_COLON = Fault("missing-colon", "no colon after this", "The key {text} has no colon after it", "Add the colon")
+WRONG_SEPARATOR = Fault(
+    "wrong-separator", "wrong separator", "{text} stands where JSON has `{right}`", "Write `{right}` for {text}", "safe"
+)
+MISSING_VALUE = Fault("missing-value", "no value", "{where} has no value")
+EXTRA_BRACKET = Fault("extra-bracket", "closes nothing", "{text} has no opening bracket to match", "Remove {text}")
+EARLY_BRACE = Fault(
+    "extra-bracket", "closes too early", "This `}}` closes the object, but more members follow", "Remove the early `}}`"
+)
+DOUBLED_BRACES = Fault(
+    "extra-bracket", "doubled brace", "The braces are doubled, as in a format string", "Use single braces"
+)
+WRONG_CLOSER = Fault(
+    "wrong-closer", "wrong bracket", "{text} stands where `{right}` should close {where}", "Write `{right}` for {text}"
+)
+MISSING_CLOSER = Fault(
+    "missing-closer", "a bracket is missing before this", "No `{right}` closes {where}", "Add the missing `{right}`"
+)
+COMMENT = Fault("comment", "comment", "JSON has no comments, and {text} is one", "Remove the comment", "safe")
+STRAY_ESCAPE = Fault(
+    "escape-outside-string",
+    "escape outside a string",
+    "{text} stands outside any string, where a backslash means nothing",
+    "Remove the stray escape",
+    "safe",
+)
+ODD_SPACE = Fault(
+    "stray-character",
+    "not JSON's white space",
+    "{name} stands outside any string, and JSON does not count it as white space",
+    "Remove {name}",
+    "safe",
+)
+
+# Strings
+
+_STRAIGHTEN = "Use straight double quotes"
+SINGLE_QUOTES = Fault(
+    "wrong-quotes", "needs double quotes", "{text} is not in the double quotes that JSON requires", _STRAIGHTEN, "safe"
+)
+SMART_QUOTES = Fault(
+    "smart-quotes", "curly quote", '{text} is delimited by a curly quote where JSON requires `"`', _STRAIGHTEN, "safe"
+)
+ESCAPED_QUOTES = Fault(
+    "escape-outside-string", "escaped delimiter", "A quote that delimits {text} is escaped", "Unescape the delimiters"
+)
+TOKEN_QUOTES = Fault(
+    "leaked-token", "model's quote token", "{text} is delimited by the model's own quote token", _STRAIGHTEN, "safe"
+)
+MISSING_QUOTE = Fault("missing-quote", "a quote is missing", "{text} has a quote at one end only", "Add the quote")
+INNER_QUOTE = Fault(
+    "unescaped-quote",
+    "unescaped quote",
+    "A quote inside {where} is not escaped, so it ends the string early",
+    "Keep the inner quotes as part of the string",
+)
+RAW_CONTROL = Fault(
+    "raw-control-character",
+    "must be escaped",
+    "{where} holds a raw {name}, which JSON writes as `{escape}`",
+    "Escape the raw control characters",
+    "safe",
+)
+BACKSLASH = Fault(
+    "invalid-escape",
+    "not a JSON escape",
+    "{text} in {where} is not a JSON escape; a backslash{notation} is written `\\\\`",
+    "Double the backslashes",
+    "safe",
+)
+NEEDLESS_ESCAPE = Fault(
+    "invalid-escape",
+    "not a JSON escape",
+    "{text} in {where} is not a JSON escape; an apostrophe needs no backslash",
+    "Remove the backslash before the apostrophe",
+)
+UNQUOTED_KEY = Fault("unquoted-key", "needs quotes", "The key {text} has no quotes", "Quote the key", "safe")
+UNQUOTED_VALUE = Fault("unquoted-value", "needs quotes", "The value {text} has no quotes", "Quote the value")
+
+# Other values
+
+PYTHON_LITERAL = Fault(
+    "python-literal", "Python, not JSON", "{text} is Python; JSON writes `{right}`", "Use JSON's own literals", "safe"
+)
+PYTHON_TUPLE = Fault(
+    "python-literal", "Python tuple", "{where} is in round brackets; JSON has only arrays", "Write the tuple as an array"
+)
+FOREIGN_LITERAL = Fault(
+    "foreign-literal", "not a JSON literal", "{text} is not JSON; its nearest is `{right}`", "Write `{right}` for {text}"
+)
+NON_FINITE = Fault("non-finite-number", "not a JSON number", "{where} is {text}, and JSON has only finite numbers")
+BAD_NUMBER = Fault(
+    "invalid-number", "not a JSON number", "{text} is not a number as JSON writes it", "Write `{right}` for {text}"
+)
+CONSTANT_EXPRESSION = Fault(
+    "expression", "an expression", "{where} is the expression {text}, and JSON holds only values", "Work out {text}"
+)
+EXPRESSION = Fault("expression", "not a value", "{where} is {text}, which is not a JSON value")
+ELLIPSIS = Fault("elided-content", "something is left out", "{text} stands for content that was left out")

@@ -1,0 +1,85 @@
+"""Finds the JSON in a text, and accounts for what stands around it."""
+
+import re
+
+from inspector.syntax.repair import faults
+from inspector.syntax.repair.draft import Draft
+from inspector.syntax.repair.patterns import (
+    BARE_KEY,
+    COLON,
+    FENCE,
+    GAP,
+    MODEL_TOKEN,
+    ODD_SPACE,
+    QUOTE,
+    STRAY_ESCAPE,
+)
+from inspector.syntax.repair.quotes import repeats_the_end
+from inspector.syntax.visible import character_name
+
+_THOUGHT = r"<think>(?s:.*?)(?:</think>|\Z)"
+_WRAPPING = re.compile(
+    rf"\s*+(?:(?P<token>{_THOUGHT}|{MODEL_TOKEN})|(?P<fence>{FENCE}|`|(?i:json)\b)|(?P<escape>{STRAY_ESCAPE})"
+    rf"|(?P<space>{ODD_SPACE})|(?P<comment>//[^\n]*+|/\*(?s:.{{0,2000}}?)\*/)|(?P<bracket>[}}\]]++)|(?P<comma>,))",
+    re.ASCII,
+)
+_WRAPPING_FAULTS = {
+    "token": faults.MODEL_TOKEN,
+    "fence": faults.FENCE,
+    "escape": faults.STRAY_ESCAPE,
+    "space": faults.ODD_SPACE,
+    "comment": faults.COMMENT,
+    "bracket": faults.EXTRA_BRACKET,
+    "comma": faults.TRAILING_COMMA,
+}
+_END_OF_PROSE = re.compile(rf"{MODEL_TOKEN}|{FENCE}")
+_OBJECT = re.compile(rf"{_THOUGHT}|(?P<brace>\{{)(?=\{{{{0,8}}+{GAP}(?:{QUOTE}|{BARE_KEY}{QUOTE}?\s*+{COLON}|\}}|\Z))")
+_ARRAY = re.compile(rf"""\[(?=\s*+(?:[{{\["'“\]]|-?[0-9]++\s*+[,.\]]|(?i:true|false|null|none|nan)\b|\Z))""")
+_ARGUMENT = re.compile(r"""["'”]\s*+:\s*+(?:["'“\[{0-9-]|true|false|null)|<(?:parameter|arg_key)\b""")
+
+
+def find_value(text: str, at: int) -> int | None:
+    """Where the next object starts. An array counts only if no prose comes before it, since prose has brackets too."""
+    while (wrapping := _WRAPPING.match(text, at)) and wrapping.lastgroup != "bracket":
+        at = wrapping.end()
+    while text[at : at + 1].isspace():
+        at += 1
+    if _ARRAY.match(text, at) or text.startswith("{", at):
+        return at
+    return next((found.start() for found in _OBJECT.finditer(text, at) if found["brace"]), None)
+
+
+def remove_surroundings(draft: Draft, start: int, end: int) -> None:
+    """Names what stands between two values, or between a value and an end of the text."""
+    text = draft.text
+    if not text[start:end].strip(" \t\r\n"):
+        return
+    draft.patch(start, end)
+    if end == len(text) and text[start:end].strip("}] \t\r\n") and repeats_the_end(text, start):
+        draft.note(faults.REPEATED_CHUNK, start, end)
+    elif _ARGUMENT.search(text, start, end) and not text[start:end].lstrip().startswith("<think>"):
+        draft.note(faults.STRANDED, *_trimmed(text, start, end))
+    else:
+        _name_wrappings(draft, start, end)
+
+
+def _name_wrappings(draft: Draft, at: int, end: int) -> None:
+    text = draft.text
+    while at < end:
+        if found := _WRAPPING.match(text, at, end):
+            kind = found.lastgroup or ""
+            fault, (start, after) = _WRAPPING_FAULTS[kind], found.span(kind)
+            is_evident = fault.certainty == "safe" or end == len(text)
+            if not (kind == "comma" and end < len(text)):
+                draft.note(fault, start, after, "safe" if is_evident else None, name=character_name(text[start]))
+        else:
+            boundary = _END_OF_PROSE.search(text, at + 1, end)
+            after = boundary.start() if boundary else end
+            if text[at:after].strip(" \t\r\n"):
+                draft.note(faults.PROSE, *_trimmed(text, at, after))
+        at = after
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    part = text[start:end]
+    return end - len(part.lstrip(" \t\r\n")), start + len(part.rstrip(" \t\r\n"))

@@ -1,0 +1,166 @@
+"""Strict JSON that is still not what was meant: duplicate keys, and escapes that corrupt a value."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from inspector.model.findings import Edit, Finding, Hop
+from inspector.model.text import Span
+from inspector.model.values import Json, Path, to_pointer
+from inspector.syntax.backslashes import mistaken_escapes
+from inspector.syntax.hints import Hint
+from inspector.syntax.patches import Marks, Patch, apply_patches
+from inspector.syntax.tree import STRING, Node, build_tree
+from inspector.syntax.visible import character_name
+from inspector.syntax.wording import describe, excerpt
+
+_MAX_FINDINGS_OF_A_KIND = 5
+_KEY = re.compile(rf"({STRING})(?:(\s*+:)|)")
+_RAW_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = re.compile(
+    r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(?P<lone>\\u[dD][89a-fA-F]\w\w|[\ud800-\udfff])|\\.", re.DOTALL
+)
+_ESCAPED_AGAIN = re.compile(r'\\\\(?:[nrt]|\\"|\\\\)')
+# In a decoded value: a quotation, in which `\n` is the quoted language's own escape, or else a `\n` that ends a line.
+_QUOTATION_OR_BREAK = re.compile(r"""(?<!\w)'[^']*+'|"[^"]*+"|`[^`]*+`|(?<![\s/\[(|^])(?P<line_break>\\n)(?![/\])|+*])""")
+_OTHER_BACKSLASH = re.compile(r'\\[^nrt"]|(?<!\w)[A-Z]:\\[a-z]{3}')
+
+
+@dataclass(frozen=True, slots=True)
+class Suspicions:
+    findings: tuple[Finding, ...] = ()
+    repaired: str | None = None  # None if nothing has an evident fix
+    edits: tuple[Edit, ...] = ()
+    marks: Marks = ((0, 0),)  # from `repaired` back to the text
+
+
+class _Suspicion(NamedTuple):
+    finding: Finding
+    remedy: str = ""
+    patches: tuple[Patch, ...] = ()
+
+
+def might_be_suspicious(text: str) -> bool:
+    """False only if `suspicions` would find nothing in this strict JSON."""
+    if "\\" in text or (not text.isascii() and _RAW_SURROGATE.search(text)):
+        return True
+    keys = [key for key, colon in _KEY.findall(text) if colon]
+    return len(keys) != len(set(keys))
+
+
+def suspicions(text: str, schema: Json = None) -> Suspicions:
+    """`text` must be strict JSON. Every finding is a warning, and every edit a guess."""
+    if not might_be_suspicious(text):
+        return Suspicions()
+    found = list(_inspect(text, build_tree(text), (), Hint.of(schema)))
+    findings = _without_floods([suspicion.finding for suspicion in found])
+    patches = [patch for suspicion in found for patch in suspicion.patches]
+    if not patches:
+        return Suspicions(findings)
+    repaired, marks = apply_patches(text, patches, Span(0, len(text)))
+    edits = tuple(Edit(remedy, "guess", finding.pointer) for finding, remedy, _ in found if remedy)
+    return Suspicions(findings, repaired, edits, marks)
+
+
+def _without_floods(findings: list[Finding]) -> tuple[Finding, ...]:
+    totals = Counter(finding.code for finding in findings)
+    seen: Counter[str] = Counter()
+    kept = []
+    for finding in findings:
+        seen[finding.code] += 1
+        left_out = totals[finding.code] - _MAX_FINDINGS_OF_A_KIND
+        if seen[finding.code] == _MAX_FINDINGS_OF_A_KIND and left_out > 0:
+            kept.append(replace(finding, message=f"{finding.message} (and {left_out} more like it)"))
+        elif seen[finding.code] <= _MAX_FINDINGS_OF_A_KIND:
+            kept.append(finding)
+    return tuple(kept)
+
+
+def _inspect(text: str, node: Node, path: Path, hint: Hint) -> Iterator[_Suspicion]:
+    if node.kind == "string":
+        start, content = node.start + 1, text[node.start + 1 : node.end - 1]
+        yield from _lone_surrogate(content, start, path)
+        if "\\" in content and (
+            suspicion := _mistaken_escape(content, start, path, hint) or _escaped_twice(content, start, path, hint)
+        ):
+            yield suspicion
+    elif node.kind == "object":
+        yield from _duplicate_keys(text, node, path)
+    for index, child in enumerate(node.children):
+        if child.key is None:
+            yield from _inspect(text, child, (*path, index), hint.item)
+        else:
+            yield from _inspect(text, child, (*path, child.key), hint.member(child.key))
+
+
+def _warning(code: str, message: str, path: Path, span: Span | None, label: str) -> Finding:
+    return Finding(code, "warning", Hop.PARSE, message[0].upper() + message[1:], to_pointer(path), span, label=label)
+
+
+def _duplicate_keys(text: str, node: Node, path: Path) -> Iterator[_Suspicion]:
+    by_key: dict[str, list[Node]] = {}
+    for child in node.children:
+        by_key.setdefault(child.key or "", []).append(child)
+    for key, members in by_key.items():
+        if len(members) > 1:
+            first, last = (text[member.start : member.end] for member in (members[0], members[-1]))
+            times = "twice" if len(members) == 2 else f"{len(members)} times"
+            outcome = (
+                f"the last value, {excerpt(last)}, wins in most parsers, but some keep the first, {excerpt(first)}"
+                if first != last
+                else f"its value is {excerpt(last)} whether a parser keeps the first or the last"
+            )
+            message = f"{describe((*path, key))} is given {times}; {outcome}"
+            yield _Suspicion(_warning("duplicate-key", message, (*path, key), members[-1].key_span, "this one wins"))
+
+
+def _lone_surrogate(content: str, start: int, path: Path) -> Iterator[_Suspicion]:
+    if lone := next((found for found in _SURROGATE.finditer(content) if found["lone"]), None):
+        message = (
+            f"{describe(path)} holds {excerpt(lone[0])}, which is half of a surrogate pair and no character; "
+            "it cannot be written as UTF-8, and some parsers refuse it"
+        )
+        span = Span(start + lone.start(), start + lone.end())
+        yield _Suspicion(_warning("lone-surrogate", message, path, span, "half a character"))
+
+
+def _mistaken_escape(content: str, start: int, path: Path, hint: Hint) -> _Suspicion | None:
+    literals = mistaken_escapes(content, hint, broken=False)
+    controls = [at for at in literals.offsets if content[at + 1].isalpha() and at != 1] if literals else []
+    if not literals or not controls:
+        return None
+    at = min(controls)
+    escape = content[at : at + 2]
+    name = character_name(json.loads(f'"{escape}"')).partition(" ")[2]
+    message = (
+        f"{describe(path)} looks like {literals.notation}, but JSON reads its `{escape}` as a {name}; "
+        "a backslash is written `\\\\`"
+    )
+    finding = _warning("corrupting-escape", message, path, Span(start + at, start + at + 2), f"read as a {name}")
+    patches = tuple(Patch(start + at, start + at, "\\") for at in literals.offsets)
+    return _Suspicion(finding, f"Double the backslashes in {describe(path)}", patches)
+
+
+def _escaped_twice(content: str, start: int, path: Path, hint: Hint) -> _Suspicion | None:
+    if not hint.is_content or "\\\\n" not in content:
+        return None
+    value = json.loads(f'"{content}"')
+    if "\n" in value or _OTHER_BACKSLASH.search(value.replace("\\\\", "")):
+        return None
+    breaks = [found.end() for found in _QUOTATION_OR_BREAK.finditer(value) if found["line_break"]]
+    if len(breaks) < 2 and not any(value.startswith(("  ", "\\t"), at) for at in breaks):
+        return None
+    at = start + content.index("\\\\n")
+    message = (
+        f"{describe(path)} is one long line: its line breaks are escaped twice, "
+        "so each arrives as a backslash and an `n`"
+    )
+    finding = _warning("twice-escaped-text", message, path, Span(at, at + 3), "not a line break")
+    patches = tuple(
+        Patch(start + found.start(), start + found.end(), json.loads(f'"{found[0]}"'))
+        for found in _ESCAPED_AGAIN.finditer(content)
+    )
+    return _Suspicion(finding, f"Remove one layer of escaping from {describe(path)}", patches)
