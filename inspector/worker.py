@@ -1,5 +1,6 @@
 """Runs risky work in a process that can be killed, so that one bad schema costs one answer and no more."""
 
+import faulthandler
 import multiprocessing
 import os
 import signal
@@ -106,6 +107,7 @@ def _serve(pipe: "Connection", inherited: "Connection | None", seconds: float, m
     nowhere = os.open(os.devnull, os.O_WRONLY)
     for descriptor in (1, 2):  # a native crash may print the user's data
         os.dup2(nowhere, descriptor)
+    faulthandler.disable()
     _cap_memory(memory)
     with suppress(EOFError, OSError):
         pipe.send(None)

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,3 +17,19 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the real recordings in ../shared/data are absent")
     return folder
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real command in a folder that holds `files`, with that folder as its home."""
+
+    def run(*words, stdin="", files=None):
+        for name, text in (files or {}).items():
+            (tmp_path / name).write_text(text, encoding="utf-8")
+        environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "USERPROFILE": str(tmp_path)}
+        command = [sys.executable, "-m", "inspector", *words]
+        return subprocess.run(
+            command, input=stdin, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8"
+        )
+
+    return run

@@ -1,18 +1,51 @@
 """Turns the names on a command line into inputs."""
 
+import os
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
+import click
+
 from inspector.model.calls import Input
+from inspector.model.case import Case
 from inspector.model.limits import MAX_LOG_BYTES, MB, Refusal
 
 STANDARD_INPUT = "<stdin>"
 _STREAM_FROM_BYTES = 4 * MB
+_HARNESSES = ("any", "claude-code", "codex", "opencode", "dsh")
+
+
+def inspect_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the parameters that `inspect_case` takes."""
+    command = click.option(
+        "--last",
+        type=click.Choice(_HARNESSES),
+        is_flag=False,
+        flag_value="any",
+        help="Read the newest run of a coding agent, from its usual folder. Alone, it means any.",
+    )(command)
+    command = click.option("--tools", multiple=True, metavar="FILE", help="Tool definitions. May be repeated.")(command)
+    return click.argument("files", nargs=-1)(command)
+
+
+def inspect_case(files: Sequence[str], tools: Sequence[str], last: str | None = None) -> Case:
+    calls = [source for name in files for source in load(name, "call")]
+    if last is not None:
+        from inspector.cli.discovery import last_run
+
+        calls += last_run(None if last == "any" else last)
+    definitions = [source for name in tools for source in load(name, "tools")]
+    return Case("inspect", {"call": tuple(calls), "tools": tuple(definitions)})
 
 
 def load(name: str, *boxes: str) -> list[Input]:
-    """The inputs that `name` stands for: a file, standard input, or the given boxes of a share link."""
+    """The inputs that `name` stands for: a file, a folder's logs, standard input, or some boxes of a share link."""
+    if name != "-" and os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        from inspector.cli.discovery import logs_in
+
+        return [open_input(str(path)) for path in logs_in(Path(name))]
     return [open_input(name)]
 
 

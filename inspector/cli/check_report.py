@@ -1,0 +1,98 @@
+"""What `check` prints on a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from inspector.cli.terminal import finding_lines, neutral, paint, say
+from inspector.diagnosis.run import RunSummary
+from inspector.inspection import Inspection, run_verdict
+from inspector.model.calls import Reading
+from inspector.model.diagnoses import Diagnosis, State
+from inspector.model.findings import Fix
+from inspector.model.wording import counted, shortened
+from inspector.syntax.formatting import pretty
+
+_PROBLEMS_LISTED = 12
+_PROBLEMS_SHOWN = 3
+_FINDINGS_SHOWN = 10
+_FIX_LINES = 30
+_STATES: dict[State, tuple[str, str | None]] = {
+    "passed": ("ok", "green"),
+    "failed": ("FAILED", "red"),
+    "undecided": ("undecided", "yellow"),
+    "not-checked": ("not checked", None),
+    "not-reached": ("not reached", None),
+}
+
+
+def print_report(inspection: Inspection, chosen: Sequence[int] | None) -> None:
+    """`chosen` are the calls to report in full; with None, the report stays short."""
+    reading, run = inspection.reading, inspection.run
+    in_full = chosen is not None
+    if run and (chosen is None or len(chosen) > 1):
+        say(*_summary_lines(run, in_full), "")
+    if chosen is None:
+        chosen = [problem.calls[0] for problem in run.problems[:_PROBLEMS_SHOWN]] if run else range(len(reading.calls))
+    for index in chosen:
+        say(*_call_lines(inspection.diagnose(index), f"call {index + 1}: " if run else "", in_full), "")
+    findings = [*(note.finding for note in (run.notes if run else ())), *reading.findings]
+    for finding in findings if in_full else findings[:_FINDINGS_SHOWN]:
+        say(*finding_lines(finding))
+    say(*(paint(line, dim=True) for line in _closing_lines(reading, in_full, len(findings))))
+
+
+def _summary_lines(run: RunSummary, in_full: bool) -> Iterator[str]:
+    yield paint(run_verdict(run), bold=True)
+    problems = run.problems if in_full else run.problems[:_PROBLEMS_LISTED]
+    names = [shortened(neutral(problem.tool or "(no name)"), 32) for problem in problems]
+    width = max(map(len, names), default=0)
+    for problem, name in zip(problems, names, strict=True):
+        count, hop = paint(f"{len(problem.calls):>6,} x", bold=True), paint(f"{problem.hop:<8}", "red")
+        cause, where = neutral(shortened(problem.cause, 80)), paint(f"(call {problem.calls[0] + 1})", dim=True)
+        yield f"{count} {name:<{width}}  {hop}  {cause} {where}"
+    if more := len(run.problems) - len(problems):
+        yield paint(f"         and {counted(more, 'more problem')}", dim=True)
+
+
+def _call_lines(diagnosis: Diagnosis, prefix: str, in_full: bool) -> Iterator[str]:
+    yield paint(prefix + diagnosis.verdict, bold=True)
+    columns = [(step.hop.value, *_STATES[step.state]) for step in diagnosis.steps]
+    yield "  " + "  ".join(hop.ljust(len(word)) for hop, word, _ in columns).rstrip()
+    yield "  " + "  ".join(paint(word.ljust(len(hop)), colour, dim=not colour) for hop, word, colour in columns)
+    for finding in diagnosis.findings:
+        yield ""
+        yield from finding_lines(finding)
+    if diagnosis.arrived:
+        yield from ("", paint("what arrived whole:", bold=True), *_json_lines(diagnosis.arrived, in_full))
+    if diagnosis.fix:
+        yield ""
+        yield from _fix_lines(diagnosis.fix, in_full)
+
+
+def _fix_lines(fix: Fix, in_full: bool) -> Iterator[str]:
+    checked = "passes the schema" if fix.validated else "not checked against a schema"
+    yield paint(f"corrected call{f' to {fix.name}' if fix.name else ''} ({checked}):", "green", bold=True)
+    yield from _json_lines(fix.arguments, in_full)
+    for edit in fix.edits:
+        grade = paint(f"{edit.certainty:<5}", "green" if edit.certainty == "safe" else "yellow")
+        yield f"  {grade}  {paint(edit.description)}"
+
+
+def _json_lines(text: str, in_full: bool) -> Iterator[str]:
+    lines = pretty(text).split("\n")
+    shown = lines if in_full else [shortened(line, 200) for line in lines[:_FIX_LINES]]
+    yield from (f"  {neutral(line)}" for line in shown)
+    if shown != lines:
+        yield paint("  (cut short: --all or --json prints it whole)", dim=True)
+
+
+def _closing_lines(reading: Reading, in_full: bool, findings: int) -> Iterator[str]:
+    if not in_full and findings > _FINDINGS_SHOWN:
+        yield f"and {counted(findings - _FINDINGS_SHOWN, 'more finding')}: --all prints them"
+    for seen in reading.seen[:_FINDINGS_SHOWN]:
+        counts = [counted(number, noun) for number, noun in ((seen.calls, "call"), (seen.tools, "tool")) if number]
+        layers = f"; removed: {', '.join(seen.layers)}" if seen.layers else ""
+        yield f"read {seen.source}: {', '.join([*seen.formats, *counts]) or 'no call or tool'}{layers}"
+    if not reading.calls and reading.tools:
+        yield "No call to check. `toolcall-inspector lint` reviews tool definitions."
+    elif len(reading.calls) > 1 and not in_full:
+        yield "--call N reports on one call, and --all on every call."

@@ -1,0 +1,66 @@
+"""`serve`: the page, on loopback."""
+
+import logging
+import secrets
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+
+import click
+from waitress.server import create_server
+
+from inspector.cli.inputs import inspect_case, inspect_inputs
+from inspector.model.limits import MAX_UPLOAD_BYTES, Refusal
+from inspector.web.app import create_app, warm_up
+from inspector.worker import Worker
+
+_HOST = "127.0.0.1"
+_PORTS_TRIED = 20
+
+
+@click.command("serve")
+@inspect_inputs
+@click.option("--port", type=click.IntRange(0, 65535), default=7717, show_default=True, help="0 takes any free port.")
+@click.option("--no-open", is_flag=True, help="Print the address, and open no browser.")
+def command(files: tuple[str, ...], tools: tuple[str, ...], last: str | None, port: int, no_open: bool) -> None:
+    """Open the page, on FILES if any are given."""
+    case = inspect_case(files, tools, last) if files or tools or last is not None else None
+    listener = _listen(port)
+    url = f"http://{_HOST}:{listener.getsockname()[1]}/"
+    logging.getLogger("waitress").disabled = logging.getLogger("waitress.queue").disabled = True
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with Worker() as bounded:
+        app = create_app(bounded)
+        if case:
+            # Behind a token, so that other users of this machine cannot read the files through the port.
+            token = secrets.token_urlsafe(12)
+            app.extensions["workspace"].opened[token] = case
+            url += f"?open={token}"
+        # Past its overflow sizes, waitress would spool the user's data to disk.
+        most = 2 * MAX_UPLOAD_BYTES
+        server = create_server(
+            app, sockets=[listener], threads=8, max_request_body_size=most, inbuf_overflow=most, outbuf_overflow=most
+        )
+        print(url, flush=True)
+        if sys.stderr.isatty():
+            print("Nothing leaves this machine. Press Ctrl-C to stop.", file=sys.stderr)
+        threading.Thread(target=warm_up, args=(app,), daemon=True).start()
+        if not no_open:
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        server.run()
+
+
+def _listen(port: int) -> socket.socket:
+    failure = None
+    for candidate in (*range(port, min(port + _PORTS_TRIED, 65536)), 0):
+        try:
+            listener = socket.create_server((_HOST, candidate))
+        except OSError as error:
+            failure = error
+            continue
+        if candidate != port:
+            print(f"Port {port} is not free; using {listener.getsockname()[1]}.", file=sys.stderr)
+        return listener
+    raise Refusal(f"cannot listen on {_HOST}: {failure}")

@@ -1,0 +1,1 @@
+"""The page: a thin shell that turns a posted case into HTML."""

@@ -1,0 +1,62 @@
+"""One call on the page: its verdict, its hops, and the tabs that hold the evidence."""
+
+from flask import render_template
+from markupsafe import Markup
+
+from inspector.diagnosis.edits import edit_diff, rewrite_diff
+from inspector.model.case import Case
+from inspector.model.diagnoses import Diagnosis
+from inspector.model.findings import Finding, Hop
+from inspector.syntax.formatting import pretty
+from inspector.syntax.strict import is_strict
+from inspector.web.workspace import workspace
+
+_TABS = {"arguments": "Arguments", "raw": "Raw", "tool": "Tool", "gate": "Gate", "result": "Result"}
+_ARGUMENT_HOPS = (Hop.PARSE, Hop.VALIDATE)
+
+
+def render_call(case: Case, diagnosis: Diagnosis, *, static: bool = False) -> Markup:
+    call, fix = diagnosis.call, diagnosis.fix
+    missing = {"tool": diagnosis.tool is None, "result": call.result is None}
+    tabs = {tab: title for tab, title in _TABS.items() if not missing.get(tab)}
+    tab = case.options.get("tab")
+    tab = tab if tab in tabs else "arguments"
+    gated = bool(case.box("permissions"))
+    shown = [name for name in tabs if name != "gate" or gated] if static else [tab]
+    result = call.result.text() if call.result and ("result" in shown or _ended_badly(diagnosis)) else None
+    page = render_template(
+        "inspect/_call.html",
+        diagnosis=diagnosis,
+        call=call,
+        tabs=tabs,
+        shown=shown,
+        marks=[finding for finding in diagnosis.findings if finding.hop in _ARGUMENT_HOPS],
+        ended_badly=_ended_badly(diagnosis),
+        arguments=pretty(diagnosis.sent.text) if diagnosis.parses else diagnosis.sent.text,
+        corrected=fix and pretty(fix.arguments),
+        edit=edit_diff(call),
+        rewrite=rewrite_diff(call),
+        result=result,
+        result_is_json=result is not None and result.lstrip().startswith(("{", "[")) and is_strict(result),
+        tool_findings=_tool_findings(diagnosis) if "tool" in shown else (),
+        gate=_gate(case, diagnosis, static) if "gate" in shown else "",
+        static=static,
+    )
+    return Markup(page)
+
+
+def _ended_badly(diagnosis: Diagnosis) -> bool:
+    """Whether the evidence is in the result, which then stands beside the arguments."""
+    return diagnosis.call.result is not None and diagnosis.failed_hop in (Hop.GATE, Hop.EXECUTE, Hop.FEEDBACK)
+
+
+def _tool_findings(diagnosis: Diagnosis) -> list[Finding]:
+    from inspector.lint import tool_findings
+
+    return tool_findings(diagnosis.tool, bounded=workspace().bounded) if diagnosis.tool else []
+
+
+def _gate(case: Case, diagnosis: Diagnosis, static: bool) -> Markup:
+    from inspector.web.gates import render_gate
+
+    return render_gate(case, diagnosis.call, static=static)

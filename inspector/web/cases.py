@@ -1,0 +1,74 @@
+"""A case on its way between the page and the server.
+
+It travels as JSON, because a form would change line ends and lone surrogates:
+{"view", "options": {name: text}, "inputs": [{"box", "name", "text"} or {"box", "name", "upload", "size"}]}
+"""
+
+from collections.abc import Mapping
+
+from flask import abort, request
+
+from inspector.model.calls import Input
+from inspector.model.case import BOXES, Case
+from inspector.model.values import Json
+from inspector.readers.containers.compression import is_compressed
+from inspector.syntax.encoding import decode
+from inspector.web.workspace import workspace
+
+# A textarea takes 17 ms a keystroke at 100 KB, and 150 ms at 1 MB.
+MAX_EDITABLE = 200_000
+
+
+def posted_case() -> Case:
+    sent = _posted("case")
+    view, inputs = sent.get("view"), sent.get("inputs", [])
+    if view not in ("inspect", "drift") or not isinstance(inputs, list):
+        abort(400, "The request holds no case.")
+    boxes: dict[str, list[Input]] = {}
+    for item in inputs:
+        if not isinstance(item, dict) or item.get("box") not in BOXES[view]:
+            abort(400, "An input names no box of this view.")
+        boxes.setdefault(item["box"], []).append(_input(item))
+    return Case(view, {box: tuple(sources) for box, sources in boxes.items()}, _strings(sent.get("options")))
+
+
+def posted_values() -> Mapping[str, Json]:
+    """What htmx gathered for this request: the element's form, its own value and its hx-vals."""
+    return _posted("values")
+
+
+def case_json(case: Case) -> Json:
+    inputs = [{"box": box, **input_json(source)} for box, sources in case.inputs.items() for source in sources]
+    return {"view": case.view, "inputs": inputs, "options": dict(case.options)}
+
+
+def input_json(source: Input) -> dict[str, Json]:
+    """Small text goes to the page. Anything else stays here, behind a token."""
+    content, size = source.content, source.size
+    if size <= MAX_EDITABLE and isinstance(content, str):
+        return {"name": source.name, "text": content}
+    if size <= MAX_EDITABLE and isinstance(content, bytes) and not is_compressed(content):
+        text, layers = decode(content)
+        return {"name": source.name, "text": text, "decoded": layers}
+    return {"name": source.name, "upload": workspace().keep(source), "size": size}
+
+
+def _posted(key: str) -> dict[str, Json]:
+    body = request.get_json()
+    part = body.get(key) if isinstance(body, dict) else None
+    return part if isinstance(part, dict) else {}
+
+
+def _strings(options: Json) -> dict[str, str]:
+    pairs = options.items() if isinstance(options, dict) else ()
+    return {name: value for name, value in pairs if isinstance(value, str) and value}
+
+
+def _input(item: dict[str, Json]) -> Input:
+    name = str(item.get("name") or item["box"])
+    if isinstance(item.get("text"), str):
+        return Input(name, item["text"])
+    kept = workspace().upload(str(item.get("upload")))
+    if kept is None:
+        abort(410, f"The server no longer holds `{name}`: it keeps files only while it runs. Open the file again.")
+    return kept if kept.name == name else Input(name, kept.content)

@@ -1,0 +1,109 @@
+"""Plain text on the page: with findings marked in it, or highlighted as code."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from inspector.model.findings import Finding
+from inspector.model.limits import Undecided
+from inspector.model.wording import counted
+from inspector.web.markup import place_json, prose, visible
+from inspector.web.workspace import workspace
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+_MAX_SHOWN = 60_000
+_MAX_HIGHLIGHTED = 20_000
+_CONTEXT = 600
+_TOKEN_CLASSES = {"Comment": "comment", "Keyword": "literal", "String": "string", "Number": "number"}
+_TOKEN_CLASSES |= {"Function": "key", "Class": "key", "Builtin": "key", "Tag": "key", "Variable": "number"}
+_TOKEN_CLASSES |= {"Inserted": "added", "Deleted": "removed", "Subheading": "comment", "Heading": "key"}
+
+
+def note(finding: Finding) -> Markup:
+    """A finding's few words, to stand beside its text."""
+    select = Markup(' data-select="{}"').format(place_json(finding.place)) if finding.place else ""
+    words = prose(finding.label or finding.code.replace("-", " "))
+    return Markup('<span class="aside {}"{}>{}</span>').format(finding.severity, select, words)
+
+
+def marked_text(text: str, findings: Sequence[Finding] = ()) -> Markup:
+    """`text` as it is, with each finding's span marked and its label at the end of that line."""
+    marks = sorted(((finding.span, finding) for finding in findings if finding.span), key=lambda mark: mark[0])
+    shorten = len(text) > _MAX_SHOWN
+    parts: list[Markup] = []
+    waiting: list[Markup] = []
+    done = 0
+
+    def plain(until: int) -> None:
+        stretch = text[done:until]
+        if waiting and "\n" in stretch:
+            line_end = stretch.index("\n")
+            parts.extend([_stretch(stretch[:line_end], shorten), *waiting])
+            waiting.clear()
+            stretch = stretch[line_end:]
+        parts.append(_stretch(stretch, shorten))
+
+    for (start, end), finding in marks:
+        if start >= done:
+            plain(start)
+            parts.append(
+                Markup('<mark class="{}">{}</mark>').format(finding.severity, _stretch(text[start:end], shorten))
+            )
+            done = end
+        waiting.append(note(finding))
+    plain(len(text))
+    return Markup('<div class="code plain">{}</div>').format(Markup("").join([*parts, *waiting]))
+
+
+def source_text(text: str, language: str | None = None) -> Markup:
+    """`text` highlighted as `language`, which is a Pygments name or a file's name."""
+    shown = text[:_MAX_SHOWN]
+    lexer = lexer_for(language) if language and len(shown) <= _MAX_HIGHLIGHTED else None
+    body = Markup("").join(_highlight(shown, lexer)) if lexer else visible(shown)
+    return Markup('<div class="code plain">{}{}</div>').format(body, left_out(len(text) - len(shown), "character"))
+
+
+def left_out(number: int, noun: str) -> Markup:
+    return Markup('<span class="left-out">… {} not shown</span>').format(counted(number, noun)) if number else Markup()
+
+
+@lru_cache(maxsize=128)
+def lexer_for(language: str) -> "Lexer | None":
+    from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
+    from pygments.util import ClassNotFound
+
+    try:
+        return get_lexer_for_filename(language) if "." in language else get_lexer_by_name(language)
+    except ClassNotFound:
+        return None
+
+
+def _highlight(text: str, lexer: "Lexer") -> Iterator[Markup]:
+    try:
+        tokens = workspace().bounded(_classify, text, lexer.aliases[0])
+    except Undecided:
+        tokens = [(None, text)]
+    for style, token in tokens:
+        yield Markup('<span class="{}">{}</span>').format(style, visible(token)) if style else visible(token)
+
+
+def _classify(text: str, language: str) -> list[tuple[str | None, str]]:
+    """Bounded, because some lexers backtrack without end on hostile text."""
+    lexer = lexer_for(language)
+    # Unlike get_tokens, this keeps leading newlines and CR.
+    tokens = [
+        (next((_TOKEN_CLASSES[name] for name in kind if name in _TOKEN_CLASSES), None), token)
+        for _, kind, token in (lexer.get_tokens_unprocessed(text) if lexer else ())
+    ]
+    # Some lexers drop a last line that has no line end.
+    return tokens if "".join(token for _, token in tokens) == text else [(None, text)]
+
+
+def _stretch(text: str, shorten: bool) -> Markup:
+    if not shorten or len(text) <= 3 * _CONTEXT:
+        return visible(text)
+    return visible(text[:_CONTEXT]) + left_out(len(text) - 2 * _CONTEXT, "character") + visible(text[-_CONTEXT:])

@@ -1,0 +1,41 @@
+"""What templates use to show users' text as text."""
+
+import json
+import re
+
+from markupsafe import Markup, escape
+
+from inspector.model.text import Place
+from inspector.syntax.visible import hidden_characters, make_visible
+
+_QUOTED_NAME = re.compile(r"(?<![\w`\"])`([^`\n]+)`(?![\w`])")
+
+
+def visible(text: str) -> Markup:
+    """`text`, with each character that would not show drawn as a named badge."""
+    parts, done = [], 0
+    for hidden in hidden_characters(text):
+        start, end = hidden.span
+        parts.append(escape(text[done:start]))
+        parts.append(
+            Markup('<span class="unseen" title="{}">{}</span>').format(hidden.label, make_visible(text[start:end]))
+        )
+        done = end
+    return Markup("").join([*parts, text[done:]]) if parts else escape(text)
+
+
+def prose(message: str) -> Markup:
+    """A message of ours, in which backticks mark names."""
+    pieces = _QUOTED_NAME.split(message)
+    return Markup(
+        "".join(f"<code>{visible(piece)}</code>" if n % 2 else visible(piece) for n, piece in enumerate(pieces))
+    )
+
+
+def exact(text: str) -> Markup:
+    """For an attribute whose value comes back to us, and so must not be made visible."""
+    return escape(text.encode(errors="replace").decode())
+
+
+def place_json(place: Place) -> str:
+    return json.dumps([place.source, place.line, place.column, place.end_line, place.end_column])

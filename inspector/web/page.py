@@ -1,0 +1,38 @@
+"""The page itself, and the routes that both of its views use."""
+
+from pathlib import Path
+
+from flask import Blueprint, current_app, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
+
+from inspector.model.calls import Input
+from inspector.model.limits import MAX_UPLOAD_BYTES
+from inspector.web.cases import MAX_EDITABLE, case_json, input_json, posted_case
+from inspector.web.workspace import workspace
+
+blueprint = Blueprint("page", __name__)
+
+
+@blueprint.get("/")
+def page() -> str:
+    opened = workspace().opened.get(request.args.get("open", ""))
+    settings = {"opened": opened and case_json(opened), "maxEditable": MAX_EDITABLE, "maxUpload": MAX_UPLOAD_BYTES}
+    return render_template("page.html", settings=settings)
+
+
+@blueprint.post("/uploads")
+def upload() -> ResponseReturnValue:
+    return jsonify(input_json(Input(request.args.get("name", "file"), request.get_data(cache=False))))
+
+
+@blueprint.post("/progress")
+def progress() -> str:
+    label, fraction = workspace().progress.get(posted_case().box("call"), ("Working", None))
+    return render_template("_progress.html", label=label, fraction=fraction)
+
+
+@blueprint.app_template_global()
+def stylesheets() -> list[str]:
+    """Every stylesheet in static/, the base first."""
+    names = (path.name for path in Path(str(current_app.static_folder)).glob("*.css"))
+    return sorted(names, key=lambda name: (name != "base.css", name))

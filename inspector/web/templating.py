@@ -1,0 +1,26 @@
+"""What every template may use."""
+
+from flask import Flask
+from markupsafe import Markup
+
+from inspector.model.wording import counted, duration, file_size, shortened
+from inspector.syntax.visible import make_visible
+from inspector.web.cases import case_json
+from inspector.web.code_view import marked_text, source_text
+from inspector.web.json_view import json_tree
+from inspector.web.markup import exact, place_json, prose, visible
+
+
+def init_app(app: Flask) -> None:
+    environment = app.jinja_env
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.finalize = _nothing_hidden
+    environment.filters.update(prose=prose, visible=visible, exact=exact, counted=counted, file_size=file_size)
+    environment.filters.update(case_json=case_json, place_json=place_json, duration=duration, shortened=shortened)
+    environment.filters["item_of"] = lambda key, mapping: mapping[key]
+    environment.globals.update(json_tree=json_tree, marked_text=marked_text, source_text=source_text)
+
+
+def _nothing_hidden(value: object) -> object:
+    """Applied to everything that a template prints. A lone surrogate would also break the response."""
+    return make_visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -1,0 +1,97 @@
+// Round trips. htmx makes them; this module puts the case in each, and keeps the page steady across them.
+
+import { announce } from "./notices.js";
+import { currentCase } from "./state.js";
+import { resendUploads } from "./uploads.js";
+
+const TYPING_PAUSE = 120;
+const SLOW = 400;
+const RETRY = 1500;
+
+const offline = document.getElementById("offline");
+const progress = document.getElementById("progress");
+let pause, polling, latest;
+
+const view = () => document.getElementById(currentCase().view);
+const isResult = (element) => element?.classList.contains("result");
+
+export function refresh({ typing = false } = {}) {
+  clearTimeout(pause);
+  const result = view().querySelector(".result");
+  result.ariaBusy = "true";
+  latest = null;
+  pause = setTimeout(() => htmx.trigger(view().querySelector("[data-refresh]"), "refresh"), typing ? TYPING_PAUSE : 0);
+}
+
+htmx.defineExtension("case", {
+  onEvent(name, event) {
+    if (name !== "htmx:configRequest") return;
+    // It would carry the fragment, and so a shared case, into a header.
+    delete event.detail.headers["HX-Current-URL"];
+    event.detail.headers["Content-Type"] = "application/json";
+  },
+  encodeParameters(_request, values) {
+    return JSON.stringify({ case: currentCase(), values });
+  },
+});
+
+document.addEventListener("htmx:beforeRequest", ({ detail }) => {
+  if (!isResult(detail.target)) return;
+  latest = detail.xhr;
+  clearInterval(polling);
+  polling = setInterval(() => offline.hidden && htmx.trigger(progress, "poll"), SLOW);
+});
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.xhr.status) offline.hidden = true;
+  if (detail.xhr !== latest) return;
+  clearInterval(polling);
+  polling = null;
+  progress.replaceChildren();
+  if (detail.xhr.status) detail.target.ariaBusy = "false";
+});
+
+document.addEventListener("htmx:sendError", () => {
+  offline.hidden = false;
+  clearTimeout(pause);
+  pause = setTimeout(refresh, RETRY);
+});
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target === progress) detail.shouldSwap = Boolean(polling) && detail.xhr.status === 200;
+  if (!isResult(detail.target)) return;
+  // An answer to text that has changed since is never shown.
+  if (detail.xhr !== latest || (detail.xhr.status === 410 && resendUploads())) detail.shouldSwap = false;
+  else keepSteady(detail.target);
+});
+
+// A swap rebuilds the result, which would lose what is unfolded, scrolled and focused in it.
+function keepSteady(result) {
+  const folds = [...result.querySelectorAll("details[id]")].map((fold) => [fold.id, fold.open]);
+  const scrolls = [result, ...result.querySelectorAll("[data-keep-scroll]")].map((pane) => [pane.id, pane.scrollTop]);
+  const focused = result.contains(document.activeElement) ? document.activeElement : null;
+  for (const status of result.closest(".view").querySelectorAll("[data-status]")) status.replaceChildren();
+  queueMicrotask(() => {
+    for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
+    for (const [id, top] of scrolls) document.getElementById(id)?.scrollTo({ top });
+    for (const list of result.querySelectorAll("[data-keep-scroll]")) revealCurrent(list);
+    if (focused) refocus(result, focused);
+    announce((result.querySelector("[data-announce]") ?? result.querySelector(".verdict"))?.textContent.trim() ?? "");
+  });
+}
+
+function revealCurrent(list) {
+  const row = list.querySelector("[aria-current]")?.getBoundingClientRect();
+  const frame = list.getBoundingClientRect();
+  if (row && (row.top < frame.top || row.bottom > frame.bottom)) {
+    list.scrollTop += row.top - frame.top - (frame.height - row.height) / 2;
+  }
+}
+
+function refocus(result, old) {
+  const twin = old.hasAttribute("aria-current")
+    ? result.querySelector("[aria-current]")
+    : (document.getElementById(old.id) ??
+      [...result.querySelectorAll("[data-option]")].find((control) => control.name === old.name && control.value === old.value));
+  (twin && !twin.disabled ? twin : result).focus({ preventScroll: true });
+}

@@ -1,0 +1,94 @@
+// What the user gave and chose: one case for each view. Each history entry has its own copy,
+// in sessionStorage, so that a reload, Back and Forward all find the text that belongs to them.
+
+const LATEST = "latest";
+const PREFIX = "entry:";
+
+export const settings = JSON.parse(document.body.dataset.settings);
+
+const emptyCase = (view) => ({ view, inputs: [], options: {} });
+let state = { view: "inspect", cases: { inspect: emptyCase("inspect"), drift: emptyCase("drift") } };
+let entry;
+
+export const currentCase = () => state.cases[state.view];
+export const caseOf = (view) => state.cases[view];
+
+// Events on the document: "case:edited" when the user changes an input or an option (detail.typing
+// if more is likely to follow), and "case:shown" when another case or view takes the page.
+const emit = (name, detail = {}) => document.dispatchEvent(new CustomEvent(name, { detail }));
+
+export function edit(change, { typing = false, view = state.view } = {}) {
+  change(state.cases[view]);
+  save();
+  emit("case:edited", { typing });
+}
+
+export function setOptions(options, how) {
+  edit((current) => {
+    for (const [name, value] of Object.entries(options)) {
+      if (value) current.options[name] = value;
+      else delete current.options[name];
+    }
+  }, how);
+}
+
+export function showView(view) {
+  state.view = view;
+  save();
+  emit("case:shown");
+}
+
+// Opens a case in a new history entry, so that Back returns to what was there. With `inPlace`, the
+// browser has made that entry already. Returns whether any input was put aside.
+export function openCase(opened, { inPlace = false, url = location.pathname } = {}) {
+  const displaced = state.cases[opened.view].inputs.length > 0;
+  if (!inPlace) {
+    entry = newEntry();
+    history.pushState({ entry }, "", url);
+  }
+  state.view = opened.view;
+  state.cases[opened.view] = { ...emptyCase(opened.view), ...structuredClone(opened) };
+  save();
+  emit("case:shown");
+  return displaced;
+}
+
+// Takes up the current history entry. One that the browser has just made starts as a copy of the last.
+export function restore() {
+  const stored = (id) => JSON.parse(sessionStorage.getItem(PREFIX + id));
+  const known = history.state?.entry;
+  entry = known ?? newEntry();
+  try {
+    state = stored(entry) ?? stored(sessionStorage.getItem(LATEST)) ?? state;
+  } catch {
+    // Storage is switched off: the page works, and a reload starts afresh.
+  }
+  if (!known) history.replaceState({ entry }, "");
+  save();
+  emit("case:shown", { newEntry: !known });
+}
+
+function newEntry() {
+  return `${Date.now()}.${Math.random().toString(36).slice(2)}`;
+}
+
+function save() {
+  const text = JSON.stringify(state);
+  try {
+    const older = Object.keys(sessionStorage).filter((key) => key.startsWith(PREFIX) && key !== PREFIX + entry);
+    older.sort();
+    while (!tryToStore(text) && older.length) sessionStorage.removeItem(older.shift());
+  } catch {
+    // As in restore.
+  }
+}
+
+function tryToStore(text) {
+  try {
+    sessionStorage.setItem(PREFIX + entry, text);
+    sessionStorage.setItem(LATEST, entry);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,104 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+SCHEMA = {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}
+TOOL = json.dumps({"name": "count", "inputSchema": SCHEMA})
+
+
+def call(arguments, name="count", number=1):
+    return f'{{"jsonrpc": "2.0", "id": {number}, "method": "tools/call", "params": ' + (
+        f'{{"name": {json.dumps(name)}, "arguments": {arguments}}}}}'
+    )
+
+
+def test_a_finding_has_its_line_and_a_caret(cli):
+    done = cli("check", "a.json", "--tools", "t.json", files={"a.json": '{\n  "n": "3"\n}', "t.json": TOOL})
+    assert done.returncode == 1
+    lines = done.stdout.splitlines()
+    start = lines.index("  --> a.json:2:8")
+    assert lines[start + 1] == ' 2 |   "n": "3"'
+    assert lines[start + 2].startswith("   |        ^^^")
+    assert "\x1b" not in done.stdout
+
+
+def test_json_keeps_number_spellings(cli):
+    done = cli("check", "-", "--json", stdin=call('{"n": 18446744073709551617, "p": 19.90, "s": "\\ud83d"}'))
+    assert done.returncode == 0
+    (found,) = json.loads(done.stdout, parse_float=str)["calls"]
+    assert found["arguments"] == {"n": 18446744073709551617, "p": "19.90", "s": "\ud83d"}
+    assert found["hops"]["validate"] == "not-checked"
+
+
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+def test_terminal_escapes_in_the_input_are_neutralised(cli, flags):
+    evil = "\x1b]0;title\x07\x9b2J\u202e"
+    text = call(json.dumps({"n": evil}, ensure_ascii=False), name="count" + evil)
+    done = cli("check", "-", "--tools", "t.json", *flags, stdin=text, files={"t.json": TOOL})
+    assert "title" in done.stdout
+    assert not set(done.stdout) & set("\x1b\x07\x9b\u202e")
+
+
+@pytest.mark.parametrize(
+    ("words", "stdin", "message"),
+    [
+        (("check", "absent.json"), "", "cannot read absent.json"),
+        (("check",), "", "Give a FILE"),
+        (("check", "-", "--call", "9"), call("{}"), "there is no call 9"),
+        (("check", "-"), "only prose", "call"),
+        (("format",), "only prose", "found no JSON"),
+    ],
+)
+def test_unreadable_input_and_wrong_usage_exit_2(cli, words, stdin, message):
+    done = cli(*words, stdin=stdin)
+    assert done.returncode == 2
+    assert message in done.stderr + done.stdout
+    assert "Traceback" not in done.stderr
+
+
+def test_many_failures_read_as_few_problems(cli):
+    log = "\n".join(call('{"n": "3"}' if n % 2 else "{}", number=n) for n in range(400))
+    lines = cli("check", "-", "--tools", "t.json", stdin=log, files={"t.json": TOOL}).stdout.splitlines()
+    assert lines[0] == "Of 400 calls, 400 failed: 2 problems."
+    assert len(lines) < 60
+
+
+def test_a_slow_schema_costs_one_call_and_the_rest_are_answered(cli):
+    slow = {"name": "slow", "inputSchema": {"properties": {"s": {"pattern": r"^(?=a)(a+)+\1$"}}}}
+    log = call(json.dumps({"s": "a" * 80 + "!"}), "slow") + "\n" + call('{"n": "3"}', number=2)
+    done = cli(
+        "check", "-", "--tools", "t.json", "--json", stdin=log, files={"t.json": f"[{TOOL}, {json.dumps(slow)}]"}
+    )
+    assert [found["hops"]["validate"] for found in json.loads(done.stdout)["calls"]] == ["undecided", "failed"]
+
+
+def test_a_closed_pipe_ends_quietly(tmp_path):
+    (tmp_path / "big.json").write_text(json.dumps(list(range(200_000))))
+    read_end, write_end = os.pipe()
+    os.close(read_end)
+    command = [sys.executable, "-m", "inspector", "format", str(tmp_path / "big.json")]
+    done = subprocess.run(command, stdout=write_end, stderr=subprocess.PIPE)
+    os.close(write_end)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize(
+    ("flags", "printed"),
+    [
+        ((), '{\n  "a": 1.50,\n  "a": "é"\n}\n'),
+        (("--compact",), '{"a":1.50,"a":"é"}\n'),
+        (("--escaped",), '"{\\"a\\":1.50,\\"a\\":\\"é\\"}"\n'),
+    ],
+)
+def test_format_unescapes_and_keeps_every_token(cli, flags, printed):
+    done = cli("format", *flags, stdin=json.dumps(json.dumps('{"a": 1.50, "a": "é"}')))
+    assert (done.returncode, done.stdout) == (0, printed)
+
+
+def test_format_names_the_fault_in_broken_json(cli):
+    done = cli("format", stdin='{"a": 1,}')
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "<stdin>:1:8" in done.stderr
