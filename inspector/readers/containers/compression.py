@@ -1,13 +1,15 @@
-"""An input as a seekable stream of bytes, with gzip and zstd undone."""
+"""An input's bytes, readable at any offset and from any thread, with gzip and zstd undone."""
 
+import codecs
 import io
+import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, BinaryIO, Protocol, cast
 
 from inspector.model.calls import Input
 from inspector.model.limits import MAX_LOG_BYTES, MB, Refusal
+from inspector.syntax.encoding import decode, wide_encoding
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -18,6 +20,15 @@ _ZSTD_SKIPPABLE = b"\x2a\x4d\x18"  # after one free byte
 _BLOCK = MB
 # Neither library bounds its output here, so input is fed in steps that cannot grow past some tens of megabytes.
 _STEP = {"gzip": 32 * 1024, "zstd": 2 * 1024}
+_SEEKING = threading.Lock()  # one stream may serve several readings at once
+
+
+class Bytes(Protocol):
+    size: int
+    layers: tuple[str, ...]
+    whole: bool  # False: the compressed data is damaged or cut off, and this is what came before
+
+    def read(self, offset: int, size: int) -> bytes: ...
 
 
 class _Frame(Protocol):
@@ -28,46 +39,60 @@ class _Frame(Protocol):
     def decompress(self, data: bytes, /) -> bytes: ...
 
 
-@dataclass(frozen=True, slots=True)
-class Opened:
-    stream: BinaryIO
-    layers: tuple[str, ...] = ()
-    whole: bool = True  # False: the compressed data is damaged or cut off, and `stream` holds what came before
+def is_compressed(data: bytes) -> bool:
+    return _compression(data) is not None
 
 
 def open_bytes(source: Input) -> BinaryIO:
-    """The input's bytes, uncompressed, from the start."""
-    return open_input(source).stream
+    """The input's bytes, uncompressed, as a seekable stream with a position of its own."""
+    return cast(BinaryIO, io.BufferedReader(_View(_uncompressed(source))))
 
 
-def open_input(source: Input) -> Opened:
+def narrow_bytes(source: Input) -> Bytes:
+    """The input's bytes, uncompressed, in an encoding in which a newline is one byte."""
+    data = _uncompressed(source)
+    head = data.read(0, 4096)
+    codec = wide_encoding(head)
+    if codec is None:
+        return data
+    texts = codecs.iterdecode(_chunks(data, _BLOCK), codec, "replace")
+    utf8 = (text.encode() if number else text.removeprefix("\ufeff").encode() for number, text in enumerate(texts))
+    narrow = _Blocks(source.name, utf8, (*data.layers, *decode(head)[1]))
+    narrow.whole = data.whole
+    return narrow
+
+
+def _compression(head: bytes) -> str | None:
+    if head.startswith(_GZIP):
+        return "gzip"
+    return "zstd" if head.startswith(_ZSTD) or head[1:4] == _ZSTD_SKIPPABLE else None
+
+
+def _uncompressed(source: Input) -> Bytes:
     content = source.content
     if isinstance(content, str):
         content = content.encode("utf-8", "surrogatepass")
-    stream = io.BytesIO(content) if isinstance(content, bytes) else content
-    if stream.seek(0, io.SEEK_END) > MAX_LOG_BYTES:
+    stored = _Stored(io.BytesIO(content) if isinstance(content, bytes) else content)
+    if stored.size > MAX_LOG_BYTES:
         raise _too_large(source.name)
-    stream.seek(0)
-    head = stream.read(4)
-    stream.seek(0)
-    kind = "gzip" if head.startswith(_GZIP) else "zstd" if head == _ZSTD or head[1:] == _ZSTD_SKIPPABLE else None
+    kind = _compression(stored.read(0, 4))
     if kind is None:
-        return Opened(stream)
-    blocks, whole = Blocks(source.name), True
-    try:
-        blocks.extend(_inflate(stream, kind))
-    except EOFError:
-        if not blocks.size:
-            raise Refusal(f"{source.name} is {kind} data that is damaged or cut off at its start") from None
-        whole = False
-    return Opened(blocks.reader(), (kind,), whole)
+        return stored
+    blocks = _Blocks(source.name, _inflate(stored, kind), (kind,))
+    if not blocks.whole and not blocks.size:
+        raise Refusal(f"{source.name} is {kind} data that is damaged, or cut off before its first whole block")
+    return blocks
 
 
 def _too_large(name: str) -> Refusal:
     return Refusal(f"{name} holds more than {MAX_LOG_BYTES // (1024 * MB)} GB, the limit for a log")
 
 
-def _inflate(stream: BinaryIO, kind: str) -> Iterator[bytes]:
+def _chunks(data: Bytes, step: int) -> Iterator[bytes]:
+    return (data.read(offset, step) for offset in range(0, data.size, step))
+
+
+def _inflate(stored: Bytes, kind: str) -> Iterator[bytes]:
     """The content of every frame in turn. Raises EOFError where the data stops making sense."""
     import zstandard
 
@@ -75,7 +100,7 @@ def _inflate(stream: BinaryIO, kind: str) -> Iterator[bytes]:
         (lambda: zlib.decompressobj(wbits=31)) if kind == "gzip" else zstandard.ZstdDecompressor().decompressobj
     )
     frame: _Frame | None = None
-    while data := stream.read(_STEP[kind]):
+    for data in _chunks(stored, _STEP[kind]):
         while frame or (data := data.lstrip(b"\0")):  # archives pad with zeros
             frame = frame or new_frame()
             try:
@@ -89,32 +114,68 @@ def _inflate(stream: BinaryIO, kind: str) -> Iterator[bytes]:
         raise EOFError
 
 
-class Blocks(io.RawIOBase):
+class _Stored:
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self.layers: tuple[str, ...] = ()
+        self.whole = True
+        with _SEEKING:
+            self.size = stream.seek(0, io.SEEK_END)
+
+    def read(self, offset: int, size: int) -> bytes:
+        with _SEEKING:
+            self._stream.seek(offset)
+            return self._stream.read(size)
+
+
+class _Blocks:
     """Bytes kept compressed in blocks, so that any line of a large log can be read again quickly, with no disk."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, chunks: Iterable[bytes], layers: tuple[str, ...]) -> None:
         self._blocks: list[bytes] = []
         self._tail = bytearray()
-        self._unpacked = (-1, b"")
-        self._position = 0
+        self._latest = (-1, b"")
+        self.layers = layers
         self.size = 0
+        self.whole = True
+        try:
+            for chunk in chunks:
+                self._append(chunk)
+                if self.size > MAX_LOG_BYTES:
+                    raise _too_large(name)
+        except EOFError:
+            self.whole = False
 
-    def extend(self, chunks: Iterable[bytes]) -> None:
+    def _append(self, chunk: bytes) -> None:
         import zstandard
 
-        for chunk in chunks:
-            self.size += len(chunk)
-            if self.size > MAX_LOG_BYTES:
-                raise _too_large(self._name)
-            self._tail += chunk
-            while len(self._tail) >= _BLOCK:
-                # The copy frees the spare room that the compressor leaves in its result.
-                self._blocks.append(bytes(memoryview(zstandard.compress(self._tail[:_BLOCK], 1))))
-                del self._tail[:_BLOCK]
+        self.size += len(chunk)
+        self._tail += chunk
+        while len(self._tail) >= _BLOCK:
+            # The copy frees the spare room that the compressor leaves in its result.
+            self._blocks.append(bytes(memoryview(zstandard.compress(self._tail[:_BLOCK], 1))))
+            del self._tail[:_BLOCK]
 
-    def reader(self) -> BinaryIO:
-        return cast(BinaryIO, io.BufferedReader(self))
+    def read(self, offset: int, size: int) -> bytes:
+        end = min(offset + size, self.size)
+        starts = range(offset - offset % _BLOCK, end, _BLOCK)
+        return b"".join(self._block(start // _BLOCK)[max(offset - start, 0) : end - start] for start in starts)
+
+    def _block(self, index: int) -> bytes | bytearray:
+        import zstandard
+
+        if index == len(self._blocks):
+            return self._tail
+        latest = self._latest
+        if latest[0] != index:
+            latest = self._latest = (index, zstandard.decompress(self._blocks[index]))
+        return latest[1]
+
+
+class _View(io.RawIOBase):
+    def __init__(self, data: Bytes) -> None:
+        self._data = data
+        self._position = 0
 
     def readable(self) -> bool:
         return True
@@ -123,24 +184,12 @@ class Blocks(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self.size)[whence]
+        self._position = offset + (0, self._position, self._data.size)[whence]
         return self._position
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
-        if self._position >= self.size:
-            return 0
         view = memoryview(buffer)
-        index, start = divmod(self._position, _BLOCK)
-        data = self._block(index)[start : start + len(view)]
+        data = self._data.read(self._position, len(view))
         view[: len(data)] = data
         self._position += len(data)
         return len(data)
-
-    def _block(self, index: int) -> bytes | bytearray:
-        import zstandard
-
-        if index == len(self._blocks):
-            return self._tail
-        if self._unpacked[0] != index:
-            self._unpacked = (index, zstandard.decompress(self._blocks[index]))
-        return self._unpacked[1]

@@ -1,0 +1,52 @@
+"""Signs of what a text is, which still show when it is too broken to parse."""
+
+import re
+
+_KEY = r"""["']?\s*+[:=]\s*+"""
+_NAME = re.compile(rf"\bname{_KEY}[\"']")
+_NAMED = re.compile(
+    rf"""\b(?:(?:parameters|input|args|tool_input){_KEY}(?:["']?\{{|\[Object)|arguments{_KEY}["'{{]|inputSchema{_KEY})"""
+)
+_ENVELOPE = re.compile(
+    r"\b(?:tool_calls|toolCalls|function_call|functionCall|function_response|functionResponse|toolUse|toolSpec"
+    r"|tool_call_id|tool_use_id|toolCallId|jsonrpc|input_schema|inputSchema|functionDeclarations|function_declarations"
+    r"|resourceSpans|finish_reason|finishReason|stop_reason|stopReason|contentBlockIndex|failed_generation"
+    r"|partial_json|structuredContent|structured_content|trace_id|sessionId|done_reason)"
+    + _KEY
+    + rf"""|\btype{_KEY}["'](?:tool[_-]\w+|function\w*|response\.[\w.]+|content_block_\w+|message_\w+)["']"""
+    + rf"""|\btype{_KEY}["']object["']\s*+,\s*+["']?(?:properties|required|additionalProperties)\b"""
+    + rf"""|\brole{_KEY}["'](?:assistant|tool|model)["']"""
+    + rf"""|\b(?:tools|choices|candidates|messages){_KEY}\[\s*+(?:\{{|[A-Z]\w*\()"""
+    + rf"""|\barguments{_KEY}["']\{{"""
+)
+
+# Each opens a call, a list of tools or a result, or ends a model's turn.
+_MARKUP = (
+    r"<tool_call>|<tools>\s*+[<{\[]|<tool_response>|<function=[\w.-]|<\|(?:python_tag|python_start|eot_id|eom_id|eot|eom"
+    r"|channel|start_header_id|im_start|tool_call_begin)\|>|\[(?:TOOL_CALLS|AVAILABLE_TOOLS|TOOL_RESULTS)\]"
+    r"|<[｜|]tool[▁_]calls?[▁_]begin[｜|]>|<[｜|]DSML[｜|]|</tool_call>|<\|(?:im_end|call)\|>"
+)
+_ANY_MARKUP = re.compile(_MARKUP)
+_STRING_OR_MARKUP = re.compile(
+    rf"""(?P<markup>{_MARKUP})|(?:[{{\[:,=(]\s*+|^|\s(?="\{{\\"))b?(?:"(?:[^"\\]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+')""",
+    re.S,
+)
+_CALL_LIST = re.compile(r"\s*+\[\s*+(?!namespace\()(?:\w+\.)*[a-z_][\w-]*+\(\s*+(?:\w+\s*+=|\))")
+_BRACKET = re.compile(r"""\s*+(?:[{\[]|["']?\w[\w -]{0,80}+["']\s*+:)""")
+
+
+def is_envelope(text: str) -> bool:
+    """Whether `text` looks like part of an API's traffic, rather than like a call's own arguments."""
+    return bool(_ENVELOPE.search(text) or (_NAMED.search(text) and _NAME.search(text)))
+
+
+def looks_like_json(text: str) -> bool:
+    """It starts with a bracket, or with a key that has lost the brace before it."""
+    return bool(_BRACKET.match(text))
+
+
+def has_model_markup(text: str) -> bool:
+    """Whether `text` holds an open model's tokens for tool use, other than as data within a JSON string."""
+    if _CALL_LIST.match(text):
+        return True
+    return bool(_ANY_MARKUP.search(text)) and any(found["markup"] for found in _STRING_OR_MARKUP.finditer(text))

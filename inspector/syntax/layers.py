@@ -1,0 +1,133 @@
+"""Taking one layer off a text, so that every character can still be traced to the paste."""
+
+import html
+import re
+from collections.abc import Callable
+from typing import Literal
+
+from inspector.model.text import Derived, Passage, Span
+
+Dialect = Literal["json", "python", "bytes", "javascript", "shell"]
+
+_CONTROLS = {"a": "\a", "b": "\b", "e": "\x1b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "\n": ""}
+_UTF16 = r"u[dD][89abAB]\h{2}\\u[dD][c-fC-F]\h{2}|u\h{4}"
+_BYTE_RUN = r"(?:\\x\h{2}|\\[0-7]{1,3})+"
+# An escape that a dialect does not list is left as it stands.
+ESCAPES: dict[Dialect, re.Pattern[str]] = {
+    dialect: re.compile(pattern.replace(r"\h", "[0-9a-fA-F]"))
+    for dialect, pattern in dict[Dialect, str](
+        json=rf"""\\(?:{_UTF16}|[bfnrt"'/\\])""",
+        python=rf"""\\(?:{_UTF16}|U00(?:0\h|10)\h{{4}}|x\h{{2}}|[0-7]{{1,3}}|[abfnrtv"'\\\n])""",
+        bytes=rf"""{_BYTE_RUN}|\\[abfnrtv"'\\\n]""",
+        javascript=rf"""\\(?:{_UTF16}|u\{{(?:10\h{{4}}|\h{{1,5}})\}}|x\h{{2}}|[bfnrtv0"'`$/\\\n])""",
+        shell=rf"""{_BYTE_RUN}|\\(?:{_UTF16}|U00(?:0\h|10)\h{{4}}|[abefnrtv"'?\\])""",
+    ).items()
+}
+
+_COLOUR = r"\[[0-9;:?]*[A-Za-z]"
+_REAL_CODE = rf"\x1b(?:{_COLOUR}|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\(B)"
+_SPELT_CODE = r"(?:\\x1[bB]|\\u001[bB]|\\033|\\e|\^\[|␛|←|ESC|#033)\[[0-9;]*[mK]"
+_GREP_CODE = r"\x1b\[[0-9;]*m\x1b\[K"
+_QUOTED = r""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\\\n]|\\.)*+'"""
+_LINE_PREFIX = re.compile(
+    r"^(?:(?:> ?)+|[\w.-]+ +\| ?(?:\d{4}-\d\d-\d\dT[\d:.]+Z )?|\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)[ \t])", re.M
+)
+
+
+class Rewriter:
+    """Builds a text from a passage, part by part, noting where each part came from."""
+
+    def __init__(self, passage: Passage) -> None:
+        self.passage = passage
+        self.length = 0
+        self._parts: list[str] = []
+        self._marks: list[tuple[int, int]] = []
+
+    def write(self, text: str, origin: int) -> None:
+        if text:
+            if not self._marks or self._marks[-1][1] - self._marks[-1][0] != origin - self.length:
+                self._marks.append((self.length, origin))
+            self._parts.append(text)
+            self.length += len(text)
+
+    def copy(self, start: int, end: int) -> None:
+        self.write(self.passage.text[start:end], start)
+
+    def substitute(self, span: Span, pattern: re.Pattern[str], replace: Callable[[str], str]) -> None:
+        """Copies `span`, with every match of `pattern` replaced."""
+        position = span.start
+        for found in pattern.finditer(self.passage.text, *span):
+            self.copy(position, found.start())
+            self.write(replace(found[0]), found.start())
+            position = found.end()
+        self.copy(position, span.end)
+
+    def finish(self, end: int, layer: str | None = None) -> Derived:
+        """The new text, whose end stands at `end` in the passage."""
+        return Derived("".join(self._parts), self.passage, [*self._marks, (self.length, end)], layer)
+
+
+def substituted(
+    passage: Passage,
+    pattern: re.Pattern[str],
+    replace: Callable[[str], str],
+    layer: str | None = None,
+    span: Span | None = None,
+) -> Passage:
+    span = span or Span(0, len(passage.text))
+    rewriter = Rewriter(passage)
+    rewriter.substitute(span, pattern, replace)
+    return rewriter.finish(span.end, layer)
+
+
+def escape_value(escape: str, dialect: Dialect) -> str:
+    """The text that one match of `ESCAPES[dialect]` stands for."""
+    letter, steps = escape[1], escape.split("\\")[1:]
+    if letter not in "xuU01234567":
+        return _CONTROLS.get(letter, letter)
+    codes = [int(step, 8) if step[0].isdigit() else int(step[1:].strip("{}"), 16) for step in steps]
+    if dialect in ("bytes", "shell") and letter not in "uU":
+        return bytes(code % 256 for code in codes).decode("utf-8", "replace")
+    return "".join(map(chr, codes)).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
+def unescaped(passage: Passage, span: Span, dialect: Dialect, layer: str) -> Passage:
+    return substituted(passage, ESCAPES[dialect], lambda escape: escape_value(escape, dialect), layer, span)
+
+
+def without_entities(passage: Passage, span: Span) -> Passage:
+    return substituted(passage, re.compile(r"&#?\w{2,8};"), html.unescape, "HTML escaping", span)
+
+
+def with_plain_line_ends(passage: Passage) -> Passage:
+    """Where line ends are mixed, a carriage return may be data, so it stays."""
+    text = passage.text
+    if "\r" not in text or text.count("\n") not in (0, text.count("\r\n")):
+        return passage
+    if "\n" not in text and not re.search(r"[{}\[\],>]\r|\r\r", text):
+        return passage
+    return substituted(passage, re.compile(r"\r*\n|\r"), lambda _: "\n")
+
+
+def without_colours(passage: Passage, *, spelt_too: bool = True) -> Passage:
+    """Removes a terminal's colour codes, and leaves those that are data within a JSON string."""
+    text = passage.text
+    if text.lstrip().startswith("{"):
+        codes, anywhere = _REAL_CODE, _GREP_CODE
+    else:
+        codes, anywhere = _SPELT_CODE if spelt_too else _REAL_CODE, _REAL_CODE
+    if not re.search(f"{codes}|{anywhere}", text):
+        return passage
+    bare = substituted(passage, re.compile(anywhere), lambda _: "")
+    bare = substituted(bare, re.compile(f"{_QUOTED}|{codes}"), lambda it: it if it[0] in "\"'" else "", "colour codes")
+    return passage if bare.text == text else bare
+
+
+def without_line_prefixes(passage: Passage) -> Passage:
+    """Removes what a quoted reply, a container's log or a CI log puts before every line."""
+    text = passage.text.strip("\n")
+    if "\n" not in text or not _LINE_PREFIX.match(text):
+        return passage
+    if not all(_LINE_PREFIX.match(line) for line in text.split("\n") if line.strip()):
+        return passage
+    return substituted(passage, _LINE_PREFIX, lambda _: "", "line prefixes")
