@@ -1,0 +1,1 @@
+"""Checks that the providers' tables share. Each yields the faults of one subject, or of one request."""

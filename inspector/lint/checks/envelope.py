@@ -1,0 +1,101 @@
+"""The name, the description and the wrapper: everything around the schema."""
+
+import re
+from collections.abc import Iterator
+
+from inspector.lint.rules import Check, Fault, Request, RequestCheck
+from inspector.lint.subject import Subject
+from inspector.model.values import Json
+from inspector.schema.values import show
+
+
+def name_of(subject: Subject) -> Json:
+    return subject.body.get("name")
+
+
+def name_characters(characters: str, in_words: str) -> Check:
+    refused = re.compile(f"[^{characters}]")
+
+    def check(subject: Subject) -> Iterator[Fault]:
+        name, path = name_of(subject), (*subject.body_path, "name")
+        if subject.shape == "schema":
+            return
+        if name is None or name == "":
+            yield Fault(path, f"The tool has no name; {subject.who} needs one", "no name")
+        elif not isinstance(name, str):
+            yield Fault(path, f"The name is {show(name)}; {subject.who} needs a string", "not a string")
+        elif found := list(dict.fromkeys(refused.findall(name))):
+            held = ", ".join(show(character) for character in found[:5])
+            yield Fault(path, f"The name holds {held}; {subject.who} allows only {in_words}", f"holds {held}")
+
+    return check
+
+
+def name_start(subject: Subject) -> Iterator[Fault]:
+    name = name_of(subject)
+    if isinstance(name, str) and re.match(r"[0-9.:-]", name):
+        message = f"The name starts with {show(name[0])}; {subject.who} needs a letter or `_` first"
+        yield Fault((*subject.body_path, "name"), message, "bad first character")
+
+
+def name_length(limit: int, *, surely: int | None = None, doubt: str = "") -> Check:
+    """Names past `limit`, but within `surely`, are only doubtful."""
+
+    def check(subject: Subject) -> Iterator[Fault]:
+        name = name_of(subject)
+        if isinstance(name, str) and len(name) > limit:
+            doubtful = surely is not None and len(name) <= surely
+            passed = limit if doubtful else surely or limit
+            message = f"The name has {len(name)} characters; {subject.who} allows {passed}"
+            yield Fault((*subject.body_path, "name"), message, f"{len(name)} characters", doubt if doubtful else "")
+
+    return check
+
+
+def description_length(limit: int) -> Check:
+    def check(subject: Subject) -> Iterator[Fault]:
+        text = subject.body.get("description")
+        if isinstance(text, str) and len(text) > limit:
+            message = f"The description has {len(text):,} characters; {subject.who} may allow only {limit:,}"
+            yield Fault((*subject.body_path, "description"), message, f"{len(text):,} characters")
+
+    return check
+
+
+def description_not_empty(subject: Subject) -> Iterator[Fault]:
+    if subject.body.get("description") == "":
+        message = f"The description is empty; {subject.who} wants at least one character, or no `description`"
+        yield Fault((*subject.body_path, "description"), message, "empty")
+
+
+def property_names(pattern: str, in_words: str, *, nested: bool = False) -> Check:
+    """Those of the root, or with `nested` all the others."""
+    allowed = re.compile(pattern)
+
+    def check(subject: Subject) -> Iterator[Fault]:
+        for part in subject.parts[1:] if nested else subject.parts[:1]:
+            for name in part.properties:
+                if not allowed.fullmatch(name):
+                    message = f"The property name {show(name)} does not suit {subject.who}, which wants {in_words}"
+                    yield Fault((*part.path, "properties", name), message, "name not allowed", part=part)
+
+    return check
+
+
+def unique_names(request: Request) -> Iterator[tuple[Subject, Fault]]:
+    seen = set()
+    for subject in request.subjects:
+        name = name_of(subject)
+        if isinstance(name, str) and name:
+            if name in seen:
+                message = f"An earlier tool is also named `{name}`, so a call cannot say which it means"
+                yield subject, Fault((*subject.body_path, "name"), message, "declared twice")
+            seen.add(name)
+
+
+def tool_count(limit: int) -> RequestCheck:
+    def check(request: Request) -> Iterator[tuple[None, Fault]]:
+        if request.count > limit:
+            yield None, Fault((), f"The request has {request.count:,} tools; {request.who} allows {limit}")
+
+    return check

@@ -1,0 +1,153 @@
+"""Anthropic Messages."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from inspector.lint.checks import envelope, keywords, references, sizes, structure
+from inspector.lint.mends import constraints, names, shapes, spelling
+from inspector.lint.providers import histories
+from inspector.lint.providers.openai import FORMATS
+from inspector.lint.providers.sources import ANTHROPIC_DOCS, ANTHROPIC_SDK, PYDANTIC_AI, REPORTS
+from inspector.lint.rules import Fault, Provider, Rule, keyword_fault
+from inspector.lint.subject import Subject, list_at, types_of
+from inspector.schema.values import show
+
+_KEY = (r"[a-zA-Z0-9_.-]{1,64}", "1 to 64 letters, digits, `_`, `.` and `-`")
+_NUMERIC = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
+_ARRAY = ("maxItems", "uniqueItems", "contains", "minContains", "maxContains")
+_UNDOCUMENTED = (
+    *("prefixItems", "unevaluatedItems", "unevaluatedProperties", "patternProperties"),
+    *("minProperties", "maxProperties", "dependentRequired", "dependentSchemas", "dependencies"),
+)
+# Which of its own tools a platform offers changes often, but each is named by a date.
+_VENDOR_TYPE = re.compile(r"custom|[a-z0-9_]+_20\d{6}|mcp_toolset|tool_search_tool_[a-z0-9]+")
+
+
+def _known_tool_type(subject: Subject) -> Iterator[Fault]:
+    kind = subject.body.get("type")
+    if subject.shape == "anthropic" and kind is not None and not _VENDOR_TYPE.fullmatch(str(kind)):
+        message = f'The tool\'s `type` is {show(kind)}; {subject.who} takes "custom", or one of its own dated types'
+        yield Fault((*subject.body_path, "type"), message, "unknown type")
+
+
+def _min_items(subject: Subject) -> Iterator[Fault]:
+    for part in subject.parts:
+        if part.schema.get("minItems", 0) not in (0, 1):
+            message = f"`minItems` is {show(part.schema['minItems'])} on {part.title}; {subject.who} takes 0 or 1"
+            yield keyword_fault(part, "minItems", message, "only 0 or 1")
+
+
+def _simple_all_of(subject: Subject) -> Iterator[Fault]:
+    for part in subject.parts:
+        members = [member for member in list_at(part.schema, "allOf") if isinstance(member, dict)]
+        nested = next((key for member in members for key in ("$ref", "anyOf", "allOf") if key in member), None)
+        kinds = [{kind.replace("integer", "number") for kind in types_of(member)} for member in members]
+        if len(members) > 1 and nested:
+            message = f"{subject.who} cannot combine a member that holds `{nested}` with others in an `allOf`"
+            yield keyword_fault(part, "allOf", message, f"a member holds `{nested}`")
+        elif any(kinds) and not set.intersection(*filter(None, kinds)):
+            yield keyword_fault(
+                part, "allOf", f"The members of this `allOf` give {part.title} different types", "conflict"
+            )
+
+
+def _enum_has_one_type(subject: Subject) -> Iterator[Fault]:
+    for part in subject.parts:
+        if len(part.types) > 1 and "enum" in part.schema:
+            message = f"{subject.who} checks the `enum` of {part.title} against each of its types in turn; use `anyOf`"
+            yield keyword_fault(part, "type", message, "a list, beside `enum`")
+
+
+def _unsupported(names: tuple[str, ...]) -> str:
+    return rf"type, propert(y|ies) [\w, ]{{0,80}}?\b({'|'.join(names).lower()})\b[\w, ]{{0,80}} not supported"
+
+
+# fmt: off
+# These also bind Claude models on other platforms.
+MODEL_RULES = (
+    Rule("an-valid", "invalid-schema", "spec", ANTHROPIC_SDK, structure.valid_as_2020, spelling.respell_keyword,
+         says=r"json schema is invalid"),
+    Rule("an-root-union", "root-combinator", "seen", REPORTS,
+         structure.root_without("oneOf", "allOf", "anyOf"), shapes.flatten_root,
+         says=r"does not support oneof, allof, or anyof at the top level"),
+    Rule("an-key", "property-name-invalid", "seen", REPORTS, envelope.property_names(*_KEY), names.respell_property,
+         says=r"property keys should match pattern"),
+)
+
+RULES = (
+    Rule("an-name", "tool-name-invalid", "seen", REPORTS,
+         envelope.name_characters("a-zA-Z0-9_-", "letters, digits, `_` and `-`"), names.respell_name,
+         says=r"name: string should (match pattern|have at least)"),
+    Rule("an-name-length", "tool-name-too-long", "seen", REPORTS, envelope.name_length(128), names.shorten_name,
+         says=r"name: string should have at most"),
+    Rule("an-unique", "duplicate-tool-name", "seen", REPORTS, across=envelope.unique_names,
+         says=r"tool names must be unique"),
+    Rule("an-tool-type", "wrong-wrapper", "seen", PYDANTIC_AI, _known_tool_type,
+         says=r"does not match any of the expected tags", doubt="The types on offer vary by platform."),
+    Rule("an-root", "root-not-object", "spec", ANTHROPIC_SDK,
+         structure.root_is_object(optional=False), shapes.object_root,
+         says=r"input_schema(\.type)?: (field required|input should be)"),
+    *MODEL_RULES,
+    Rule("an-key-nested", "property-name-invalid", "weak", REPORTS, envelope.property_names(*_KEY, nested=True),
+         doubt="That is confirmed for top-level names only."),
+)
+
+STRICT_RULES = (
+    Rule("ans-oneof", "unsupported-keyword", "docs", ANTHROPIC_DOCS,
+         keywords.without("oneOf", "not"), shapes.replace_composition, says=r"schema type (oneof|not) is not supported"),
+    Rule("ans-allof", "unsupported-keyword", "docs", ANTHROPIC_DOCS, _simple_all_of, shapes.replace_composition),
+    Rule("ans-number", "unsupported-keyword", "docs", ANTHROPIC_DOCS,
+         keywords.without(*_NUMERIC), constraints.move_to_description, says=_unsupported(_NUMERIC)),
+    Rule("ans-string", "unsupported-keyword", "docs", ANTHROPIC_DOCS,
+         keywords.without("minLength", "maxLength"), constraints.move_to_description,
+         doubt="It is documented as refused, but no such error was found."),
+    Rule("ans-array", "unsupported-keyword", "docs", ANTHROPIC_DOCS,
+         keywords.without(*_ARRAY), constraints.move_to_description, says=_unsupported(_ARRAY)),
+    Rule("ans-min-items", "unsupported-keyword", "docs", ANTHROPIC_DOCS, _min_items, constraints.move_to_description,
+         says=r"minitems values other than 0 or 1"),
+    Rule("ans-object", "unsupported-keyword", "seen", REPORTS,
+         keywords.without("propertyNames", "if", "then", "else"), constraints.move_to_description,
+         says=_unsupported(("propertyNames", "if", "then", "else"))),
+    Rule("ans-undocumented", "unsupported-keyword", "weak", ANTHROPIC_DOCS,
+         keywords.without(*_UNDOCUMENTED), constraints.move_to_description, says=_unsupported(_UNDOCUMENTED),
+         doubt="It is missing from the supported keywords, but not named as refused."),
+    Rule("ans-enum", "unsupported-enum", "docs", ANTHROPIC_DOCS, keywords.scalar_values("enum", "const")),
+    Rule("ans-enum-type", "type-list", "weak", REPORTS, _enum_has_one_type, shapes.split_types,
+         says=r"enum value .{0,80} does not match declared type", doubt="This rests on few reports."),
+    Rule("ans-format", "unsupported-format", "docs", ANTHROPIC_DOCS,
+         keywords.formats(*FORMATS, "uri"), constraints.move_to_description, says=r"format \S+ is not supported"),
+    Rule("ans-regex", "unsupported-pattern", "docs", ANTHROPIC_DOCS,
+         keywords.patterns_without("backreference", "lookaround", "boundary", "count"),
+         constraints.move_to_description),
+    Rule("ans-ref-external", "unsupported-ref", "docs", ANTHROPIC_DOCS, references.refs_are_local),
+    Rule("ans-ref-missing", "unsupported-ref", "seen", REPORTS, references.refs_resolve,
+         says=r"reference to non-existent definition"),
+    Rule("ans-ref", "recursive-schema", "docs", ANTHROPIC_DOCS, references.no_recursion,
+         says=r"circular reference detected"),
+    Rule("ans-anyof", "keywords-beside", "docs", ANTHROPIC_DOCS,
+         keywords.stands_alone("anyOf", annotations_allowed=True), shapes.isolate_union),
+    Rule("ans-type", "missing-type", "seen", REPORTS,
+         structure.parts_have_types(values_may_do=True), shapes.infer_type, says=r"schema type is missing"),
+    Rule("ans-closed", "open-object", "docs", ANTHROPIC_DOCS, structure.objects_are_closed, shapes.close_object,
+         says=r"additionalproperties must be explicitly set to false|additionalproperties: \w+ is not supported"),
+    Rule("ans-empty", "object-without-properties", "docs", ANTHROPIC_DOCS,
+         structure.nested_objects_have_properties("so in strict mode it can only be `{}`"),
+         doubt="That is accepted, but seldom meant."),
+    Rule("ans-count", "too-many-tools", "seen", REPORTS, across=sizes.strict_tool_count(20),
+         says=r"too many strict tools"),
+    Rule("ans-optional", "request-too-complex", "quoted", ANTHROPIC_DOCS,
+         across=sizes.request_total("optional parameters", 24, sizes.optional_count),
+         says=r"too many optional parameters"),
+    Rule("ans-union", "request-too-complex", "quoted", ANTHROPIC_DOCS,
+         across=sizes.request_total("parameters with union types", 16, sizes.union_count),
+         says=r"too many parameters with union types"),
+    Rule("ans-grammar", "request-too-complex", "seen", REPORTS,
+         says=r"compiled grammar is too large|schema is too complex",
+         meaning="the strict schemas together pass a size limit that is not published. Make fewer tools strict, "
+                 "or give them fewer optional parameters and unions"),
+)
+# fmt: on
+
+ANTHROPIC = Provider("anthropic", "Anthropic", "anthropic", RULES, STRICT_RULES, history_rules=histories.ANTHROPIC)
+ANTHROPIC_STRICT = replace(ANTHROPIC, id="anthropic-strict", title="Anthropic strict", always_strict=True)

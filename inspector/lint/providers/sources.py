@@ -1,0 +1,12 @@
+"""Where the rules come from."""
+
+OPENAI_SDK = "openai 3.76.1 (PyPI) and 6.49.0 (npm)"
+OPENAI_DOCS = "OpenAI's guide to structured outputs"
+ANTHROPIC_SDK = "anthropic 2.25.0"
+ANTHROPIC_DOCS = "Anthropic's schema rules for structured outputs"
+GEMINI_SDK = "google-genai 3.12.0"
+BEDROCK_SDK = "botocore 1.45.8"
+MCP_SPEC = "MCP specification 2026-07-28"
+MCP_OLDER_SPEC = "MCP specifications 2025-06-18 and 2025-11-25"
+PYDANTIC_AI = "pydantic-ai's provider profiles and recordings"
+REPORTS = "public GitHub repositories"

@@ -1,0 +1,147 @@
+"""One definition as one provider would receive it: as written, whatever its wrapper."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from inspector.model.calls import ToolShape
+from inspector.model.values import Json, Path
+from inspector.schema.walk import DEFINITIONS
+
+UNIONS = ("anyOf", "oneOf")
+COMBINATORS = (*UNIONS, "allOf")
+ANNOTATIONS = frozenset(
+    {"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "$comment"}
+)
+DOCUMENT_KEYWORDS = frozenset({"$schema", "$id", *DEFINITIONS})
+
+# Keywords whose subschemas describe a value. Those of `not`, `if` and the like are conditions, and need no type.
+DESCRIBING = frozenset({"properties", "items", "prefixItems", *COMBINATORS, *DEFINITIONS})
+DESCRIBING_OPEN = DESCRIBING | {"additionalProperties", "patternProperties"}
+_BY_NAME = frozenset({"properties", "patternProperties", "defs", *DEFINITIONS})
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Part:
+    """A subschema, and where it stands in the definition."""
+
+    path: Path
+    schema: Json
+    parent: "Part | None" = None
+    keyword: str = ""  # of the parent, under which it stands
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return types_of(self.schema)
+
+    @property
+    def properties(self) -> dict[str, Json]:
+        return properties_of(self.schema)
+
+    @property
+    def is_object(self) -> bool:
+        return "object" in self.types or (not self.types and "properties" in self.schema)
+
+    @property
+    def title(self) -> str:
+        """What a message calls it: `guest.name`, `songs[]`, or "the root"."""
+        return f"`{self._dotted}`" if self._dotted else "the root" if self.parent is None else "a branch of the root"
+
+    @property
+    def _dotted(self) -> str:
+        if self.parent is None:
+            return ""
+        above = self.parent._dotted
+        if self.keyword in _BY_NAME:
+            return f"{above}.{self.path[-1]}" if above else str(self.path[-1])
+        return above + {"items": "[]", "prefixItems": "[]", "additionalProperties": ".*"}.get(self.keyword, "")
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    definition: Json
+    shape: ToolShape
+    body_path: Path
+    schema_path: Path | None
+    who: str = ""  # the provider, as messages name it
+    walks: frozenset[str] = DESCRIBING_OPEN  # the keywords that the provider looks into
+    endpoint: ToolShape | None = None  # the wrapper that the request around it calls for, if that shows
+    protocol_version: str | None = None  # of an MCP server
+
+    @cached_property
+    def body(self) -> dict[str, Json]:
+        """The object that holds the name. A bare schema has none."""
+        body = value_at(self.definition, self.body_path)
+        return body if isinstance(body, dict) and self.shape != "schema" else {}
+
+    @property
+    def schema(self) -> Json:
+        return None if self.schema_path is None else value_at(self.definition, self.schema_path)
+
+    @property
+    def root(self) -> Part | None:
+        return self.parts[0] if self.parts else None
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Every subschema that is an object, parents first."""
+        return [part for part in self._everything if isinstance(part.schema, dict)]
+
+    @cached_property
+    def boolean_parts(self) -> list[Part]:
+        return [part for part in self._everything if isinstance(part.schema, bool)]
+
+    @cached_property
+    def _everything(self) -> list[Part]:
+        if self.schema_path is None or not isinstance(self.schema, dict):
+            return []
+        return list(self._walk(Part(self.schema_path, self.schema)))
+
+    def _walk(self, part: Part) -> Iterator[Part]:
+        yield part
+        if isinstance(part.schema, dict):
+            for keyword, value in part.schema.items():
+                if keyword in self.walks:
+                    for steps, child in _children(keyword, value):
+                        yield from self._walk(Part((*part.path, keyword, *steps), child, part, keyword))
+
+
+def _children(keyword: str, value: Json) -> list[tuple[Path, Json]]:
+    if keyword in _BY_NAME:
+        return [((name,), child) for name, child in value.items()] if isinstance(value, dict) else []
+    if isinstance(value, list):
+        return [((index,), child) for index, child in enumerate(value)]
+    return [((), value)]
+
+
+def value_at(value: Json, path: Path) -> Json:
+    """None if nothing is there. An index may be given as text, as a pointer gives it."""
+    for step in path:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and str(step).isdecimal() and int(step) < len(value):
+            value = value[int(step)]
+        else:
+            return None
+    return value
+
+
+def types_of(schema: Json) -> tuple[str, ...]:
+    """In lower case, since Gemini writes them in capitals."""
+    declared = schema.get("type") if isinstance(schema, dict) else None
+    names = declared if isinstance(declared, list) else [declared]
+    return tuple(name.lower() for name in names if isinstance(name, str))
+
+
+def properties_of(schema: Json) -> dict[str, Json]:
+    declared = schema.get("properties") if isinstance(schema, dict) else None
+    return declared if isinstance(declared, dict) else {}
+
+
+def list_at(schema: Json, keyword: str) -> list[Json]:
+    value = schema.get(keyword) if isinstance(schema, dict) else None
+    return value if isinstance(value, list) else []
+
+
+def required_of(schema: Json) -> list[str]:
+    return [name for name in list_at(schema, "required") if isinstance(name, str)]
