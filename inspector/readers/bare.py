@@ -1,64 +1,75 @@
-"""What had no known shape: bare arguments, a bare schema, or just JSON. Only the whole input tells which."""
+"""What had no known shape: bare arguments, a bare schema, or just JSON. Only all the inputs together tell which."""
 
 import re
-from functools import partial
 
 from inspector.model.calls import Arguments, ToolList
-from inspector.model.text import Passage
-from inspector.readers.containers import Loose
-from inspector.readers.fields import text_arguments, value_arguments
+from inspector.readers.containers import Loose, as_written, pieces_in
+from inspector.readers.fields import key_of, text_arguments, value_arguments, written_arguments
 from inspector.readers.ledger import Entry, Ledger
 from inspector.readers.tool_shapes import FORMATS, bare_schema, could_be_schema, is_schema
 from inspector.syntax.document import Cursor, Document
 
 BARE = "bare arguments"
-_JSON_LIKE = re.compile(r"""\{|\[\s*["'{\[\d]|"[^"\n]*"\s*:""")
+Leftover = Document | Loose
+
+_JSON_LIKE = re.compile(r"""\{|\[\s*["'{\[]|^\s*\[\s*\d|"[^"\n]{0,200}"\s*:""")
+_LEVELS = ("level", "levelname", "severity", "lvl", "log.level")
+_TIMES = ("ts", "time", "timestamp", "@timestamp", "asctime")
 
 
-class Leftovers:
-    """Those of one input."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.pieces: list[Document | Loose] = []
-
-    def declare_schemas(self, ledger: Ledger, defining: bool) -> None:
-        rest = []
-        for piece in self.pieces:
-            if isinstance(piece, Document) and (could_be_schema if defining else is_schema)(piece.value):
-                ledger.saw(FORMATS["schema"])
-                ledger.declare(ToolList((bare_schema(piece.root),)), "more")
-            else:
-                rest.append(piece)
-        self.pieces = rest
-
-    def add_calls(self, ledger: Ledger, has_tools: bool) -> None:
-        for piece in self.pieces:
-            for arguments in _as_arguments(piece, has_tools):
-                ledger.add(Entry(None, None, arguments, BARE))
-
-    def other_json(self) -> list[Passage]:
-        return [piece.passage for piece in self.pieces if isinstance(piece, Document)]
+def declare_schemas(leftovers: list[Leftover], ledger: Ledger, defining: bool) -> list[Leftover]:
+    """Gives back those that are no schemas."""
+    rest = []
+    for piece in leftovers:
+        if isinstance(piece, Document) and (could_be_schema if defining else is_schema)(piece.value):
+            ledger.saw(FORMATS["schema"])
+            ledger.declare(ToolList((bare_schema(piece.root),)), "more")
+        else:
+            rest.append(piece)
+    return rest
 
 
-def _as_arguments(piece: Document | Loose, has_tools: bool) -> list[Arguments]:
+def add_calls(leftovers: list[Leftover], ledger: Ledger, has_tools: bool) -> None:
+    for piece in leftovers:
+        for arguments in _as_arguments(piece, has_tools):
+            ledger.add(Entry(None, None, arguments, BARE))
+
+
+def is_json_like(piece: Leftover) -> bool:
+    return isinstance(piece, Document) or _JSON_LIKE.search(piece.passage.text) is not None
+
+
+def _as_arguments(piece: Leftover, has_tools: bool) -> list[Arguments]:
     if isinstance(piece, Loose):
-        passage = piece.passage
-        if not _JSON_LIKE.search(passage.text):
-            return []
-        return [Arguments("text", passage.text, partial(_itself, passage))]
+        return [written_arguments(piece.passage)] if is_json_like(piece) else []
     root = piece.root
     if isinstance(root.value, dict) and root.value.keys() == {"arguments"}:
         return [text_arguments(root["arguments"])]
+    if broken := as_written(root):
+        return [written_arguments(broken)]
     if not has_tools:
         return []
-    return [value_arguments(cursor) for cursor in _several(root) if cursor]
+    if _is_log_record(root) and (logged := _logged_arguments(root)):
+        return [logged]
+    several = isinstance(root.value, list) and root.value and all(isinstance(item, dict) for item in root.value)
+    return (
+        [Arguments("value", None, root.json_text)] if not root else [*map(value_arguments, root if several else [root])]
+    )
 
 
-def _several(root: Cursor) -> list[Cursor]:
-    many = isinstance(root.value, list) and root.value and all(isinstance(item, dict) for item in root.value)
-    return list(root) if many else [root]
+def _is_log_record(root: Cursor) -> bool:
+    return key_of(root.value, *_LEVELS) is not None and key_of(root.value, *_TIMES) is not None
 
 
-def _itself(passage: Passage) -> Passage:
-    return passage
+def _logged_arguments(record: Cursor) -> Arguments | None:
+    """The member that is named for arguments, or else the only one that holds an object."""
+    if key := key_of(record.value, "arguments", "args", "toolInput", "toolArgs"):
+        return text_arguments(record[key])
+    held = []
+    for key, value in record.value.items():
+        if isinstance(value, dict):
+            held.append(value_arguments(record[key]))
+        elif isinstance(value, str) and "{" in value:
+            for piece in pieces_in(record[key].string_text("JSON log record")):
+                held += _as_arguments(piece, has_tools=True) if isinstance(piece, Leftover) else []
+    return held[0] if len(held) == 1 else None

@@ -1,13 +1,15 @@
 """The shapes of whole calls, as one table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from inspector.model.calls import Arguments
 from inspector.model.values import Json
 from inspector.readers.containers import holds_lost
 from inspector.readers.entry import Entry
 from inspector.readers.fields import (
+    NO_ARGUMENTS,
+    NOT_RECORDED,
     free_arguments,
     key_of,
     label_of,
@@ -23,7 +25,7 @@ INTERACTIONS, BEDROCK, OLLAMA, MCP = "Gemini Interactions", "Bedrock Converse", 
 LANGCHAIN, VERCEL, GENAI, PLAIN = "LangChain", "Vercel AI SDK", "OpenTelemetry GenAI", "name and arguments"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class CallShape:
     format: str
     id_keys: tuple[str, ...] = ("id",)
@@ -38,6 +40,12 @@ class CallShape:
         name = label_of(body.value, *self.name_keys) or ""
         call_id = label_of(body.value, *self.id_keys) or label_of(cursor.value, *self.id_keys)
         arguments = self.read_arguments(member(body, *self.argument_keys))
+        if arguments is NO_ARGUMENTS and holds_lost(body.value):
+            arguments = NOT_RECORDED
+        if self is VERCEL_CALL:
+            name = name or str(body.value.get("type")).partition("tool-")[2]  # a UI part is typed after its tool
+            if body.value.get("state") in ("input-streaming", "partial-call"):
+                arguments = replace(arguments, form="lost")
         by_provider = (
             self.run_by_provider
             or body.value.get("type") == "server_tool_use"
@@ -67,20 +75,19 @@ VERCEL_CALL = CallShape(VERCEL, ("toolCallId",), ("toolName",), ("input", "args"
 _OLLAMA_CALL = CallShape(OLLAMA, inside="function")
 _LANGCHAIN_CALL = CallShape(LANGCHAIN, argument_keys=("args",))
 _RESPONSES_CALL = CallShape(RESPONSES, ("callId", "id"))
-_PROVIDER_MCP_CALL = CallShape(RESPONSES, ("approvalRequestId", "id"), run_by_provider=True)
 
 _BY_TYPE = {
     "function_call": _RESPONSES_CALL,
     "custom_tool_call": CallShape(RESPONSES, ("callId", "id"), ("name",), ("input",), free_arguments),
-    "mcp_call": _PROVIDER_MCP_CALL,
-    "mcp_approval_request": _PROVIDER_MCP_CALL,
+    "mcp_call": CallShape(RESPONSES, ("approvalRequestId", "id"), run_by_provider=True),
+    "mcp_approval_request": CallShape(RESPONSES, run_by_provider=True),
     "tool_use": _anthropic(),
     "server_tool_use": _anthropic(run_by_provider=True),
     "mcp_tool_use": _anthropic(run_by_provider=True),
     "tool_call": _LANGCHAIN_CALL,
     "invalid_tool_call": _LANGCHAIN_CALL,
     "server_tool_call": CallShape(LANGCHAIN, argument_keys=("args",), run_by_provider=True),
-    "tool-call": VERCEL_CALL,
+    **dict.fromkeys(("tool-call", "tool-input-available", "tool-input-error", "dynamic-tool"), VERCEL_CALL),
 }
 _INTERACTIONS_CALL = CallShape(INTERACTIONS, read_arguments=value_arguments)
 _GENAI_CALL = CallShape(GENAI)
@@ -88,7 +95,7 @@ _CUSTOM_CALL = CallShape(CHAT, argument_keys=("input",), read_arguments=free_arg
 _UNTYPED_CALL = CallShape(PLAIN, PLAIN_CALL.id_keys, PLAIN_CALL.name_keys, ("input", "parameters", "toolInput"))
 
 # Members whose value is one call, whatever else it holds.
-BY_MEMBER = {
+_BY_MEMBER = {
     **dict.fromkeys(spellings("toolUse"), BEDROCK_CALL),
     **dict.fromkeys(spellings("functionCall"), GEMINI_CALL),
 }
@@ -113,20 +120,19 @@ def shape_of(value: dict[str, Json], in_call_list: bool) -> CallShape | None:
         return _refined(shape, value)
     if "toolUseId" in value and "name" in value:
         return BEDROCK_CALL
-    if "toolCallId" in value and "toolName" in value and ("input" in value or "args" in value):
+    if "toolCallId" in value and ("state" in value or ("toolName" in value and key_of(value, "input", "args"))):
         return VERCEL_CALL
     return _plain_shape(value, in_call_list)
 
 
-def shape_in_member(key: str, value: Json, holder: dict[str, Json]) -> CallShape | None:
-    """The shape of the call that is the whole of `holder[key]`."""
-    shape = BY_MEMBER.get(key)
-    if shape is None or not isinstance(value, dict):
+def shape_in_member(key: str, holder: dict[str, Json]) -> CallShape | None:
+    """The shape of the call that is the whole of the object `holder[key]`."""
+    shape = _BY_MEMBER.get(key)
+    if shape is not GEMINI_CALL:
+        return shape
+    if "messages" in holder or "functions" in holder:  # a request's choice of function
         return None
-    if shape is GEMINI_CALL and ("arguments" in value or "role" in holder):
-        return _LEGACY_CALL
-    is_choice = "messages" in holder or "functions" in holder
-    return None if is_choice else shape
+    return _LEGACY_CALL if "arguments" in holder[key] or "role" in holder else shape
 
 
 def _refined(shape: CallShape, value: dict[str, Json]) -> CallShape:

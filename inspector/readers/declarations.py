@@ -17,6 +17,8 @@ class Declarations:
         self.lists: list[ToolList] = []
         self.latest: dict[str, Tool] = {}
         self._in_force: dict[str, Tool] | None = None
+        self.complete = True  # False: more tools may be in force than were shown
+        self._from_request = False
         self._lent = False  # a call holds `_in_force`, so it must not change
         self._listed_with: dict[str, dict[str, Tool]] = {}
         self._by_names: dict[tuple[str, ...], tuple[ToolList, dict[str, Tool]]] = {}
@@ -25,7 +27,9 @@ class Declarations:
         self._lent = True
         return self._in_force
 
-    def declare(self, listed: ToolList, reach: Reach) -> None:
+    def declare(self, listed: ToolList, reach: Reach, complete: bool) -> None:
+        self.complete = complete and (self.complete or reach != "more")
+        self._from_request = reach == "all"
         tools = self._remember(listed)
         self.latest.update(tools)
         if reach == "all" or self._in_force is None:
@@ -39,12 +43,12 @@ class Declarations:
                         self._in_force.pop(replaced, None)
                         self._listed_with.pop(replaced, None)
             self._in_force.update(tools)
-        if reach == "server":
+        if reach != "more":
             self._listed_with.update(dict.fromkeys(tools, tools))
 
-    def withdraw(self) -> None:
-        """What follows was not made with the tools that came before."""
-        self._in_force = None
+    def pass_request_without_tools(self) -> None:
+        """It may be of another conversation than the request before it, or leave its tools to the server."""
+        self.complete &= not self._from_request
 
     def instruct(self, instructions: str) -> None:
         """An MCP server's instructions, where they come after its list."""

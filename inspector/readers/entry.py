@@ -27,9 +27,12 @@ class Entry:
     cwd: str | None = None
     permission_mode: str | None = None
 
+    def has_finding(self, code: str) -> bool:
+        return any(finding.code == code for finding in self.findings)
+
     def report(self, finding: Finding) -> None:
         """Each request repeats the history before it, and with it the history's faults: one of a kind is enough."""
-        if all(known.code != finding.code for known in self.findings):
+        if not self.has_finding(finding.code):
             self.findings += (finding,)
 
     def freeze(self) -> Call:

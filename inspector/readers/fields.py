@@ -7,9 +7,11 @@ from functools import cache, partial
 from inspector.model.calls import Arguments
 from inspector.model.text import Passage
 from inspector.model.values import Json
+from inspector.readers.containers import as_written, holds_lost
 from inspector.syntax.document import Cursor
 
 NO_ARGUMENTS = Arguments("value", {}, partial(Passage, "{}"))
+NOT_RECORDED = Arguments("lost", None, partial(Passage, ""))
 
 
 @cache
@@ -51,14 +53,22 @@ def label_of(value: Json, *names: str) -> str | None:
 
 def text_arguments(cursor: Cursor) -> Arguments:
     """Arguments where the format has JSON text. Some servers send the value instead."""
-    if isinstance(cursor.value, str):
+    if isinstance(cursor.value, str) and not holds_lost(cursor.value):
         return Arguments("text", cursor.value, cursor.string_text)
     return value_arguments(cursor)
 
 
 def value_arguments(cursor: Cursor) -> Arguments:
     """Arguments where the format has a value, so that a string there was encoded once too often."""
-    return NO_ARGUMENTS if cursor.value is None else Arguments("value", cursor.value, cursor.json_text)
+    if broken := as_written(cursor):
+        return written_arguments(broken)
+    if cursor.value is None:
+        return NO_ARGUMENTS
+    return Arguments("lost" if holds_lost(cursor.value) else "value", cursor.value, cursor.json_text)
+
+
+def written_arguments(passage: Passage) -> Arguments:
+    return Arguments("text", passage.text, lambda: passage)
 
 
 def free_arguments(cursor: Cursor) -> Arguments:

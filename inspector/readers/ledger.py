@@ -1,6 +1,7 @@
 """What format readers write to: tools, calls, results and findings, which it turns into a Reading."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from typing import cast
 
 from inspector.model.calls import Call, Reading, Result, Seen, Tool, ToolList
@@ -10,7 +11,22 @@ from inspector.readers.entry import Entry
 from inspector.readers.recurrence import Recurrences, Telling
 from inspector.syntax.document import Cursor
 
-__all__ = ["Entry", "Ledger", "Telling"]
+__all__ = ["Account", "Entry", "Ledger", "Telling"]
+
+
+@dataclass(slots=True)
+class Account:
+    """What one input has turned out to hold so far."""
+
+    source: str
+    formats: dict[str, None] = field(default_factory=dict)
+    layers: tuple[str, ...] = ()
+    calls: int = 0
+    tools: set[str] = field(default_factory=set)
+
+    def as_seen(self) -> Seen:
+        formats = tuple(format for format in self.formats if f"{format} stream" not in self.formats)
+        return Seen(self.source, formats, self.layers, self.calls, len(self.tools))
 
 
 class Ledger:
@@ -19,17 +35,17 @@ class Ledger:
         self.declarations = Declarations()
         self.findings: list[Finding] = []
         self.provider_errors: dict[str, None] = {}
-        self.formats: dict[str, None] = {}  # of the input being read
         self._by_id: dict[str, Entry] = {}
         self._recurrences = Recurrences()
-        self._seen: list[Seen] = []
-        self._names: set[str] = set()  # of the tools in the input being read
+        self._account = Account("")
         self._first_entry = 0
-        self._inherited: Mapping[str, Tool] | None = None  # in force when the input being read began
+        self._inherited = False  # the tools in force come from an earlier input
+        self._repeats: set[Entry] = set()
+        self._aside: list[Entry] = []
         self._borrowers: list[Entry] = []
 
     def saw(self, format: str) -> None:
-        self.formats[format] = None
+        self._account.formats[format] = None
 
     def report(self, finding: Finding) -> None:
         """A finding about the input as a whole."""
@@ -39,34 +55,43 @@ class Ledger:
         self.report(Finding("orphan-result", "warning", Hop.FEEDBACK, message, place=at.json_text().place()))
 
     def declare(self, tools: ToolList, reach: Reach = "all", complete: bool = True) -> None:
-        self._names.update(tool.name for tool in tools.tools)
-        self._inherited = None
-        self.declarations.declare(tools, reach)
+        self._account.tools.update(tool.name for tool in tools.tools)
+        self._inherited = False
+        self.declarations.declare(tools, reach, complete)
 
     def add(self, entry: Entry) -> Entry:
         """A call that is known to be new."""
         if entry.tools is None:
             entry.tools = self.declarations.in_force()
-            if self._inherited is not None:
+            entry.all_tools_known &= self.declarations.complete and not entry.run_by_provider
+            if self._inherited:
                 self._borrowers.append(entry)
         self.entries.append(entry)
-        self.formats[entry.format] = None
+        self._account.formats[entry.format] = None
         if entry.id is not None:
             self._by_id[entry.id] = entry
         return entry
 
-    def merge(self, entry: Entry, telling: Telling) -> Entry:
+    def merge(self, entry: Entry, telling: Telling, shape: Hashable = None) -> Entry:
         """A call that may have been seen before. Gives the entry that stands for it."""
-        known = self._recurrences.earlier(entry, telling)
+        known = self._recurrences.earlier(entry, telling, shape)
         if known is None:
-            known = self.add(entry)
-        else:
-            self.saw(entry.format)
-            known.run_by_provider |= entry.run_by_provider
-            if known.id is not None:
-                self._by_id[known.id] = known
-        telling.entries.add(known)
+            return self.add(entry)
+        self.saw(entry.format)
+        if entry.id is not None:
+            self._by_id[entry.id] = known
+        if known.arguments.form == "lost":
+            known.arguments = entry.arguments
         return known
+
+    def confirm(self, entry: Entry, telling: Telling) -> None:
+        """A call that was added before its arguments were known. If it proves to be a repeat, it is taken out."""
+        known = self._recurrences.earlier(entry, telling, None)
+        if known:
+            self._repeats.add(entry)
+            known.result = known.result or entry.result
+        if entry.id is not None and self._by_id.get(entry.id, entry) is entry:
+            self._by_id[entry.id] = known or entry
 
     def find(self, call_id: str | None) -> Entry | None:
         """The latest call with this id."""
@@ -78,15 +103,25 @@ class Ledger:
             entry.result = result
         return entry
 
-    def end_input(self, name: str, layers: tuple[str, ...]) -> None:
-        calls = len(self.entries) - self._first_entry
-        self._seen.append(Seen(name, tuple(self.formats), layers, calls, len(self._names)))
-        self.formats, self._names, self._first_entry = {}, set(), len(self.entries)
-        self._inherited = self.declarations.in_force()
+    def set_calls_aside(self) -> None:
+        """The calls so far will be listed only if no other is found."""
+        self._aside, self.entries = self.entries, []
+        self._recurrences, self._by_id = Recurrences(), {}
+
+    def begin_input(self, account: Account) -> None:
+        self._account, self._first_entry, self._inherited = account, len(self.entries), True
+
+    def end_input(self) -> None:
+        if self._repeats:
+            read = self.entries[self._first_entry :]
+            self.entries[self._first_entry :] = [entry for entry in read if entry not in self._repeats]
+            self._repeats.clear()
+        self._account.calls += len(self.entries) - self._first_entry
 
     def close(self, given: Mapping[str, Tool]) -> Reading:
         """`given` are the tools that apply to every call."""
         self._recurrences, self._by_id = Recurrences(), {}
+        self.entries, self._aside = self.entries or self._aside, []
         self._settle_tools(given)
         calls = _parents_first(self.entries)
         self.entries = []
@@ -97,7 +132,6 @@ class Ledger:
             tools=tuple({**self.declarations.latest, **given}.values()),
             tool_lists=tuple(self.declarations.lists),
             findings=tuple(self.findings),
-            seen=tuple(self._seen),
             provider_errors=tuple(self.provider_errors),
         )
 
@@ -108,7 +142,10 @@ class Ledger:
                 entry.tools = None
         joined: dict[int, tuple[Mapping[str, Tool], Mapping[str, Tool]]] = {}
         for entry in self.entries:
-            tools = every if entry.tools is None else entry.tools
+            tools = entry.tools
+            if tools is None:
+                tools = every
+                entry.all_tools_known &= self.declarations.complete
             if given and tools is not None:
                 if id(tools) not in joined:
                     joined[id(tools)] = tools, {**tools, **given}

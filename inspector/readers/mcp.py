@@ -9,7 +9,7 @@ from inspector.model.values import Json
 from inspector.readers.call_shapes import MCP, MCP_CALL
 from inspector.readers.fields import key_of, label_of, member
 from inspector.readers.ledger import Entry, Ledger
-from inspector.readers.result_shapes import mcp_result
+from inspector.readers.result_shapes import mcp_result, rpc_error
 from inspector.readers.tool_shapes import tool_list
 from inspector.syntax.document import Cursor
 
@@ -37,6 +37,10 @@ def read_snapshot(cursor: Cursor, ledger: Ledger) -> None:
     ledger.declare(replace(listed, instructions=cursor["instructions"].string or ""), "server")
 
 
+def _sampled(result: Cursor) -> list[Cursor]:
+    return [result] if result["role"] and result["model"] else []
+
+
 class McpTraffic:
     """A response carries only its request's id, so requests are kept until they are answered."""
 
@@ -49,7 +53,8 @@ class McpTraffic:
         self._listing: ToolList | None = None  # the latest page of a list that has more
         self._instructions: str | None = None
 
-    def read(self, message: Cursor) -> None:
+    def read(self, message: Cursor) -> list[Cursor]:
+        """Gives the parts that are a model's traffic: a server may ask its client to sample one."""
         self._ledger.saw(MCP)
         request_id = label_of(message.value, "id")
         method = message["method"].value
@@ -62,6 +67,7 @@ class McpTraffic:
             if method == "initialize":  # a new session numbers its requests afresh
                 self.finish()
                 self._in_flight.clear()
+        return [message["params"]["messages"]] if method == "sampling/createMessage" else _sampled(message["result"])
 
     def read_list(self, result: Cursor, continued: bool = True) -> None:
         """One page of a `tools/list` result."""
@@ -128,5 +134,7 @@ class McpTraffic:
             del self._in_flight[request_id]
         if member(message["result"], "resultType").value == "input_required":
             self._awaiting_input[entry.name] = entry
-        elif message["error"] or (fields and (for_tool or "task" not in fields)):
-            entry.result = mcp_result(message)
+        elif message["error"]:
+            entry.result = rpc_error(message["error"])
+        elif isinstance(message["result"].value, dict) and (for_tool or "task" not in fields):
+            entry.result = mcp_result(message["result"])

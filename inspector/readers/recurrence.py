@@ -2,11 +2,10 @@
 
 import json
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from inspector.model.calls import Arguments
 from inspector.readers.entry import Entry
 
 # Some servers number calls afresh in each turn: `call_0`, `functions.search:0`.
@@ -15,103 +14,110 @@ _COUNTER_ID = re.compile(r"(?:.*[\W_]|[a-z]*)\d{1,4}")
 
 @dataclass(slots=True, eq=False)
 class Telling:
-    """One list of calls or messages. Calls in one telling are all different calls, whatever their ids."""
+    """One list of calls or of messages. The calls in one telling are different calls, whatever their ids."""
 
     document: int = 0
     replay: bool = False  # a history, which repeats what was said before
     conversation: Hashable = None  # equal for the histories of one conversation
-    told: Counter[Hashable] | None = None
     entries: set[Entry] = field(default_factory=set)
-
-    def count(self, key: Hashable) -> int:
-        """How often `key` was told before."""
-        if self.told is None:
-            self.told = Counter()
-        self.told[key] += 1
-        return self.told[key] - 1
+    by_id: dict[str, tuple[Entry, Hashable]] = field(default_factory=dict)  # with the shape that it was told in
+    positions: dict[Hashable, int] = field(default_factory=dict)
 
 
 class Recurrences:
     def __init__(self) -> None:
-        # Most ids occur once, so arguments are compared only from an id's second sighting on.
-        self._only: dict[str, tuple[Entry, int, bool]] = {}
-        self._repeated_ids: set[str] = set()
-        self._same: dict[Hashable, list[Entry]] = {}
-        self._last_document: dict[Entry, int] = {}
-        self._not_replayed: dict[Hashable, deque[Entry]] = {}
+        self._ids: set[str | None] = set()
+        self._unindexed: list[Entry] = []  # most calls never recur, so their arguments are compared only on demand
+        self._equal: dict[Hashable, list[Entry]] = {}
+        self._latest: dict[str, Entry] = {}
+        self._to_replay: dict[Hashable, deque[Entry]] = {}
+        self._replayed: set[Entry] = set()
+        self._document = 0
+        self._in_document: set[Entry] = set()
 
-    def earlier(self, entry: Entry, telling: Telling) -> Entry | None:
+    def earlier(self, entry: Entry, telling: Telling, shape: Hashable) -> Entry | None:
         """The call that `entry` repeats. If there is none, `entry` is remembered."""
-        if entry.id is None:
-            return self._without_id(entry, telling)
-        if entry.id not in self._repeated_ids:
-            if entry.id not in self._only:
-                self._only[entry.id] = entry, telling.document, telling.replay
-                telling.count((entry.format, entry.id))
-                return None
-            self._index(entry.id)
-        return self._with_id(entry, telling)
+        if telling.document != self._document:
+            self._document, self._in_document = telling.document, set()
+        told, told_as = telling.by_id.get(entry.id or "", (None, None))
+        known: Entry | None
+        if told and told_as != shape and told.name == entry.name:
+            known = told  # one message, which holds the call in two forms
+        elif telling.replay:
+            known = self._in_history(entry, telling)
+        else:
+            known = self._in_reply(entry, telling) if entry.id in self._ids else None
+            if known is None:
+                self._unindexed.append(entry)
+        telling.entries.add(known or entry)
+        self._in_document.add(known or entry)
+        if entry.id is not None:
+            self._ids.add(entry.id)
+            telling.by_id[entry.id] = known or entry, shape
+        return known
 
-    def _index(self, call_id: str) -> None:
-        first, document, replay = self._only.pop(call_id)
-        self._repeated_ids.add(call_id)
-        self._same[_content(first)] = [first]
-        self._last_document[first] = document
-        if not replay:
-            self._not_replayed[call_id] = deque([first])
+    def _in_reply(self, entry: Entry, telling: Telling) -> Entry | None:
+        self._index()
+        key = entry.id, content_of(entry)
+        equal = self._equal.get(key)
+        if not equal or not _is_counter(entry.id):
+            return _next_untold(equal or [], key, telling)
+        last = equal[-1]
+        retried = last.result is not None and last not in self._in_document
+        return None if retried or last in telling.entries else last
 
-    def _with_id(self, entry: Entry, telling: Telling) -> Entry | None:
-        assert entry.id is not None
-        counted = _COUNTER_ID.fullmatch(entry.id) is not None
-        same = self._same.setdefault(_content(entry), [])
-        # One message may hold a call in two formats, as LangChain's do, so each format is counted by itself.
-        twin = telling.count((entry.format, entry.id)) > 0
-        known = self._untold(same, entry, telling) if twin else (same[0 if telling.replay else -1] if same else None)
-        if known and counted and not telling.replay and known.result and self._last_document[known] != telling.document:
-            known = None
-        if telling.replay and not counted and not twin and (waiting := self._not_replayed.pop(entry.id, None)):
-            # A harness may replay a call with its arguments mended or emptied.
-            known = known or waiting[-1]
-            if not same:
-                same.append(known)
+    def _in_history(self, entry: Entry, telling: Telling) -> Entry | None:
+        """Equal calls without ids are real, so such a call is repeated only by its own conversation."""
+        self._index()
+        content = content_of(entry)
+        key = entry.id or (telling.conversation,), content
+        equal = self._equal.setdefault(key, [])
+        known = _next_untold(equal, key, telling)
         if known is None:
-            same.append(entry)
-            if not telling.replay:
-                self._not_replayed[entry.id] = deque([entry])
-        self._last_document[known or entry] = telling.document
+            known = self._first_replay(entry, content)
+            equal.append(known or entry)
+        self._replayed.add(known or entry)
         return known
 
-    def _untold(self, same: list[Entry], entry: Entry, telling: Telling) -> Entry | None:
-        """The first of the equal calls that this telling has not yet matched."""
-        if not same:
-            return None
-        position = telling.count((entry.format, id(same))) + (same[0] in telling.entries)
-        return same[position] if position < len(same) and telling.replay else None
+    def _first_replay(self, entry: Entry, content: Hashable) -> Entry | None:
+        """A client may replay a call with its arguments mended, or with an id added or dropped."""
+        same_id = self._latest.get(entry.id or "")
+        if same_id and same_id not in self._replayed and not _is_counter(entry.id):
+            return same_id
+        for had_id in (False,) if entry.id else (False, True):
+            waiting = self._to_replay.get((had_id, content))
+            while waiting:
+                if (candidate := waiting.popleft()) not in self._replayed:
+                    return candidate
+        return None
 
-    def _without_id(self, entry: Entry, telling: Telling) -> Entry | None:
-        """Equal calls without ids are real. Only a history repeats one, and only in its own conversation."""
-        content = _content(entry)
-        if not telling.replay:
-            self._not_replayed.setdefault(content, deque()).append(entry)
-            return None
-        same = self._same.setdefault((telling.conversation, content), [])
-        position = telling.count((entry.format, content))
-        if position < len(same):
-            return same[position]
-        waiting = self._not_replayed.get(content)
-        known = waiting.popleft() if waiting else None
-        same.append(known or entry)
-        return known
-
-
-def _content(entry: Entry) -> Hashable:
-    return entry.id, entry.name, _fingerprint(entry.arguments)
+    def _index(self) -> None:
+        for entry in self._unindexed:
+            content = content_of(entry)
+            self._to_replay.setdefault((entry.id is not None, content), deque()).append(entry)
+            if entry.id is not None:
+                self._equal.setdefault((entry.id, content), []).append(entry)
+                self._latest[entry.id] = entry
+        self._unindexed.clear()
 
 
-def _fingerprint(arguments: Arguments) -> int:
-    """Equal for arguments that differ only in spacing, key order, or in being text or a value."""
+def content_of(entry: Entry) -> int:
+    """Equal for calls whose arguments differ only in spacing, key order, or in being text or a value."""
+    arguments = entry.arguments
     try:
         value = json.loads(arguments.quick or "{}") if arguments.form == "text" else arguments.quick
-        return hash(json.dumps(value, sort_keys=True))
+        return hash((entry.name, json.dumps(value, sort_keys=True)))
     except (ValueError, RecursionError):
-        return hash(str(arguments.quick))
+        return hash((entry.name, str(arguments.quick)))
+
+
+def _is_counter(call_id: str | None) -> bool:
+    return _COUNTER_ID.fullmatch(call_id or "") is not None
+
+
+def _next_untold(equal: list[Entry], key: Hashable, telling: Telling) -> Entry | None:
+    position = telling.positions.get(key, 0)
+    while position < len(equal) and equal[position] in telling.entries:
+        position += 1
+    telling.positions[key] = position
+    return equal[position] if position < len(equal) else None

@@ -1,6 +1,6 @@
 """The shapes of results. An outcome is what the record says: without a flag, it is unknown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from inspector.model.calls import Outcome, Result
@@ -14,10 +14,12 @@ from inspector.readers.call_shapes import (
     GENAI,
     INTERACTIONS,
     LANGCHAIN,
+    MCP,
     RESPONSES,
     VERCEL,
 )
 from inspector.readers.fields import content_size, content_text, key_of, label_of, member, spellings, value_of
+from inspector.readers.logs.wording import recognise
 from inspector.syntax.document import Cursor
 
 # By `status`, `state` or `type`. In OpenAI's items, "completed" means only that the item is whole.
@@ -62,6 +64,8 @@ class ResultShape:
 
     def read(self, cursor: Cursor) -> Answer:
         value = cursor.value
+        if self is _BARE_MCP_RESULT:
+            return Answer(MCP, None, None, mcp_result(cursor), cursor)
         content = member(cursor, *self.content_keys)
         outcome = _flagged(value) or _shown_by(content.value, self)
         if self.format == VERCEL and _is_vercel_output(content.value):
@@ -70,18 +74,19 @@ class ResultShape:
             self.format,
             label_of(value, *self.id_keys),
             label_of(value, "name", "toolName"),
-            result_of(content, outcome),
+            _in_harness_words(result_of(content, outcome), value_of(value, "isError"), content),
             cursor,
             self.by_provider,
             interim=value.get("status") == "running" or value.get("preliminary") is True,
         )
 
 
-VERCEL_RESULT = ResultShape(VERCEL, ("toolCallId",), ("errorText", "error", "output", "result"))
-PROVIDER_MCP_RESULT = ResultShape(RESPONSES, ("approvalRequestId", "id"), ("error", "output"), by_provider=True)
+_VERCEL_RESULT = ResultShape(VERCEL, ("toolCallId",), ("errorText", "error", "output", "result"))
+_PROVIDER_MCP_RESULT = ResultShape(RESPONSES, ("approvalRequestId", "id"), ("error", "output"), by_provider=True)
 _RESPONSES_RESULT = ResultShape(RESPONSES, ("callId",), ("output",))
 _CHAT_RESULT = ResultShape(CHAT, ("toolCallId",))
 _LANGCHAIN_RESULT = ResultShape(LANGCHAIN, ("toolCallId",))
+_BARE_MCP_RESULT = ResultShape(MCP, ("id",))
 _SERVER_RESULT = ResultShape(ANTHROPIC, ("toolUseId",), by_provider=True)
 _BY_TYPE = {
     "tool_result": ResultShape(ANTHROPIC, ("toolUseId",)),
@@ -91,7 +96,8 @@ _BY_TYPE = {
     "tool_call_response": ResultShape(GENAI, ("id",), ("response", "result")),
     "server_tool_result": ResultShape(LANGCHAIN, ("toolCallId",), ("output",), by_provider=True),
     **dict.fromkeys(
-        ("tool-result", "tool-error", "tool-output-available", "tool-output-error", "tool-output-denied"), VERCEL_RESULT
+        ("tool-result", "tool-error", "tool-output-available", "tool-output-error", "tool-output-denied"),
+        _VERCEL_RESULT,
     ),
 }
 # Members whose value is one result.
@@ -104,13 +110,34 @@ BY_MEMBER = {
 def shape_of(value: dict[str, Json]) -> ResultShape | None:
     kind = value.get("type")
     if isinstance(kind, str):
-        if shape := _BY_TYPE.get(kind):
+        if (shape := _BY_TYPE.get(kind)) and key_of(value, *shape.id_keys, *shape.content_keys):
             return shape
         if kind.endswith("_tool_result"):
             return _SERVER_RESULT
     if value.get("role") in ("tool", "function", "ipython"):
         return None if "parts" in value or _holds_results(value.get("content")) else _CHAT_RESULT
+    if _is_bare_mcp_result(value):
+        return _BARE_MCP_RESULT
     return _LANGCHAIN_RESULT if value.get("tool_call_id") is not None and "content" in value else None
+
+
+def shape_within_call(value: dict[str, Json]) -> ResultShape | None:
+    """Some formats keep a call and its result in one object."""
+    if value.get("type") == "mcp_call":
+        return _PROVIDER_MCP_RESULT if key_of(value, "output", "error") else None
+    ended = str(value.get("state")).startswith("output-") or value.get("type") == "tool-input-error"
+    return _VERCEL_RESULT if "toolCallId" in value and (ended or "result" in value) else None
+
+
+def _in_harness_words(result: Result, flag: Json, content: Cursor) -> Result:
+    """Coding agents report failures in set phrases, which say more than a flag does."""
+    blocks = content.value if isinstance(content.value, list) else [content.value]
+    texts = [block.get("text") if isinstance(block, dict) else block for block in blocks]
+    text = "\n".join(text for text in texts if isinstance(text, str))
+    verdict = recognise(text, flag if isinstance(flag, bool) else None) if text else None
+    if verdict is None or (result.outcome == "error" and not verdict.failed):
+        return result
+    return replace(result, outcome=verdict.outcome, stopped_at=verdict.stopped_at, reason=verdict.reason)
 
 
 def result_of(content: Cursor, outcome: Outcome) -> Result:
@@ -118,15 +145,15 @@ def result_of(content: Cursor, outcome: Outcome) -> Result:
     return Result(outcome, partial(content_text, content), content_size(content.value), stopped_at)
 
 
-def mcp_result(response: Cursor) -> Result:
-    """The result in a JSON-RPC response to `tools/call`."""
-    if error := response["error"]:
-        code = label_of(error.value, "code")
-        told = error["message"] if error["message"].string else error
-        return Result("error", partial(content_text, told), content_size(told.value), reason=f"JSON-RPC error {code}")
-    result = response["result"]
+def rpc_error(error: Cursor) -> Result:
+    told = error["message"] if error["message"].string else error
+    return replace(result_of(told, "error"), reason=f"JSON-RPC error {label_of(error.value, 'code') or ''}".strip())
+
+
+def mcp_result(result: Cursor) -> Result:
+    """`result` is an object."""
     content = result["content"]
-    key = next((key for key in spellings("structuredContent") if key in (result.value or ())), None)
+    key = next((key for key in spellings("structuredContent") if key in result.value), None)
     return Result(
         "error" if value_of(result.value, "isError") is True else "ok",
         partial(content_text, content),
@@ -134,6 +161,11 @@ def mcp_result(response: Cursor) -> Result:
         structured=result[key].json_text if key and (result[key] or key == "structuredContent") else None,
         from_mcp=True,
     )
+
+
+def _is_bare_mcp_result(value: dict[str, Json]) -> bool:
+    marked = not value.keys().isdisjoint(spellings("isError", "structuredContent"))
+    return marked and isinstance(value.get("content"), list) and key_of(value, "toolCallId") is None
 
 
 def _holds_results(content: Json) -> bool:

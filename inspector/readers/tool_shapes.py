@@ -22,9 +22,12 @@ _SCHEMA_KEYS = ("inputSchema", "parametersJsonSchema", "parameters")
 _OUTPUT_KEYS = ("outputSchema", "responseJsonSchema")
 _ONLY_MCP = ("annotations", "output_schema", "icons", "title")
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null", "OBJECT")
-_SCHEMA_KEYWORDS = frozenset(
-    ["$schema", "$ref", "$defs", "$id", "$comment", "definitions", "type", "properties", "required", "additionalProperties", "patternProperties", "propertyNames", "unevaluatedProperties", "minProperties", "maxProperties", "dependentRequired", "dependentSchemas", "dependencies", "anyOf", "oneOf", "allOf", "not", "if", "then", "else", "enum", "const", "items", "title", "description"]
-)
+_SCHEMA_KEYWORDS = {
+    *("$schema", "$ref", "$defs", "$id", "$comment", "definitions", "title", "description", "type", "enum", "const"),
+    *("properties", "required", "additionalProperties", "patternProperties", "propertyNames", "minProperties"),
+    *("maxProperties", "unevaluatedProperties", "dependentRequired", "dependentSchemas", "dependencies", "items"),
+    *("anyOf", "oneOf", "allOf", "not", "if", "then", "else"),
+}
 
 
 def is_schema(value: Json) -> bool:
@@ -98,7 +101,7 @@ def tools_at(cursor: Cursor, shape: ToolShape | None = None) -> list[Tool]:
         return [tool for item in items for tool in tools_at(item, "gemini")]
     if value.get("type") == "namespace":
         return list(tool_list(cursor["tools"]).tools)
-    if system_tool := member(cursor, "systemTool"):
+    if isinstance((system_tool := member(cursor, "systemTool")).value, dict):
         return [_tool(cursor, system_tool, "bedrock", builtin=True)]
     for wrapper, wrapped_shape in _WRAPPERS.items():
         if isinstance((body := member(cursor, wrapper)).value, dict):
@@ -138,7 +141,8 @@ def _flat_shape(value: dict[str, Json], builtin: bool) -> ToolShape:
 
 
 def _tool(whole: Cursor, body: Cursor, shape: ToolShape, builtin: bool = False) -> Tool:
-    written = member(body, *_SCHEMA_KEYS)
+    present = next((key for key in spellings(*_SCHEMA_KEYS) if key in body.value), None)
+    written = body[key_of(body.value, *_SCHEMA_KEYS) or present or "parameters"]
     if shape == "bedrock" and written["json"]:
         written = written["json"]
     schema, output_schema = written.value, value_of(body.value, *_OUTPUT_KEYS)
@@ -159,7 +163,7 @@ def _tool(whole: Cursor, body: Cursor, shape: ToolShape, builtin: bool = False) 
         output_schema=None if holds_lost(output_schema) else output_schema,
         description=body["description"].string or "",
         body_path=body.path[depth:],
-        schema_path=written.path[depth:] if written else None,
+        schema_path=written.path[depth:] if present else None,
         path=whole.path,
         builtin=builtin,
     )

@@ -1,64 +1,218 @@
 """Finding known shapes anywhere in a document. A shape is never entered, so JSON inside one is only data."""
 
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 
 from inspector.model.calls import ToolList
-from inspector.readers import call_shapes, mcp, result_shapes
-from inspector.readers.containers import pieces_in
+from inspector.model.values import Json
+from inspector.readers import call_shapes, failures, mcp, result_shapes, streams, tool_lists
+from inspector.readers.call_shapes import GEMINI_CALL, CallShape
+from inspector.readers.containers import Loose, pieces_in
+from inspector.readers.fields import spellings
+from inspector.readers.history import History
 from inspector.readers.ledger import Ledger, Telling
-from inspector.readers.tool_shapes import could_be_tool, is_schema, is_tool, tool_list, tools_at
+from inspector.readers.logs.recovery import recover
+from inspector.readers.messages import (
+    ASSISTANT,
+    cut_off_by,
+    is_reply,
+    is_request,
+    opening_of,
+    role_of,
+    speaker_of,
+    texts_of,
+)
+from inspector.readers.pairing import Pairing, Scope
+from inspector.readers.spans import Spans, attributes_of
+from inspector.readers.text_calls import read_reply_text, read_text
+from inspector.readers.tool_shapes import is_schema, is_tool, tools_at
 from inspector.syntax.document import Cursor, Document
+
+_DEEPEST = 80  # no wrapper is nested this far, and the walk recurses
+_CALL_LISTS = frozenset(spellings("toolCalls", "invalidToolCalls", "functionCalls"))
+_HISTORIES = ("messages", "contents", "input")
+_SERVER_SIDE = spellings("previousResponseId", "conversation", "previousInteractionId", "cachedContent")
+# These name tools without declaring or calling them, or are bulky and hold neither, or are read with their holder.
+_SKIPPED = frozenset(
+    spellings(
+        "toolChoice", "responseFormat", "generationConfig", "outputConfig", "logprobs", "usage", "failedGeneration"
+    )
+)
+# Beside a LangChain message's own list, these repeat its calls in other forms.
+_LANGCHAIN_COPIES = ("additional_kwargs", "response_metadata", "lc_kwargs")
+_MAY_HOLD_SHAPES = re.compile(r"arguments|args|tool|function|input_?schema|parameters|error", re.IGNORECASE)
 
 
 class Walker:
     def __init__(self, ledger: Ledger) -> None:
-        self.ledger = ledger
-        self.mcp = mcp.McpTraffic(ledger)
-        self.count = 0
+        self._ledger = ledger
+        self._pairing = Pairing(ledger)
+        self._streams = streams.Streams(ledger, self._pairing)
+        self._mcp = mcp.McpTraffic(ledger)
+        self._spans = Spans(ledger, self._pairing, self.visit)
+        self._documents = 0
 
     def read(self, document: Document, defining: bool) -> bool:
-        self.count += 1
-        root = document.root
-        if defining and (root.value == [] or (isinstance(root.value, list) and all(map(could_be_tool, root.value)))):
-            self.ledger.declare(tool_list(root), "server")
+        """Whether anything in `document` had a known shape."""
+        self._documents += 1
+        if defining and tool_lists.read_definitions(document.root, self._ledger):
             return True
-        if defining and could_be_tool(root.value):
-            self.ledger.declare(ToolList(tuple(tools_at(root))), "more")
-            return True
-        return self.visit(root, Telling(self.count))
+        return self.visit(document.root, Scope(Telling(self._documents)))
+
+    def end_input(self) -> None:
+        self._streams.finish()
+        self._mcp.finish()
+        self._spans.finish()
 
     def finish(self) -> None:
-        self.mcp.finish()
+        self._pairing.finish()
 
-    def visit(self, cursor: Cursor, telling: Telling, listed: bool = False) -> bool:
+    def visit(self, cursor: Cursor, scope: Scope) -> bool:
         value = cursor.value
-        if isinstance(value, str) and value[:1] == "{":
-            return any(
-                [self.visit(p.root, telling) for p in pieces_in(cursor.string_text()) if isinstance(p, Document)]
-            )
-        if isinstance(value, list):
-            if value and all(map(is_tool, value)):
-                self.ledger.declare(tool_list(cursor), "server")
-                return True
-            telling = Telling(self.count)
-            return any([self.visit(item, telling, listed) for item in cursor])
-        if not isinstance(value, dict) or is_schema(value):
+        if scope.depth + len(cursor.path) > _DEEPEST:
             return False
+        if isinstance(value, dict):
+            return self._read_shape(cursor, scope) or (not is_schema(value) and self._enter(cursor, scope))
+        if isinstance(value, list):
+            return self._read_list(cursor, scope)
+        return isinstance(value, str) and not scope.in_traffic and self._open_string(cursor, scope)
+
+    def _visit_all(self, cursors: Iterable[Cursor], scope: Scope) -> bool:
+        found = False
+        for cursor in cursors:
+            found |= self.visit(cursor, scope)
+        return found
+
+    def _read_shape(self, cursor: Cursor, scope: Scope) -> bool:
+        value = cursor.value
+        listed = len(cursor.path) > 1 and cursor.path[-2] in _CALL_LISTS
         if mcp.is_message(value):
-            self.mcp.read(cursor)
-        elif value.get("format") == mcp.SNAPSHOT_FORMAT:
-            mcp.read_snapshot(cursor, self.ledger)
-        elif is_tool(value):
-            self.ledger.declare(ToolList(tuple(tools_at(cursor))), "more")
-        elif shape := call_shapes.shape_of(value, listed):
-            self.ledger.merge(shape.read(cursor), telling)
+            self._visit_all(self._mcp.read(cursor), replace(scope, in_traffic=True))
+        elif handler := streams.handler_for(value):
+            if rest := handler(self._streams, cursor):
+                self.visit(rest, replace(scope, in_traffic=True))
         elif result_shape := result_shapes.shape_of(value):
             answer = result_shape.read(cursor)
-            self.ledger.answer(answer.id, answer.result)
+            self._streams.drafts.settle(answer.id)
+            self._pairing.answer(answer, scope)
+        elif not listed and is_tool(value):
+            tool_lists.declare(self._ledger, ToolList(tuple(tools_at(cursor))), "more")
+        elif shape := call_shapes.shape_of(value, listed):
+            self._read_call(cursor, shape, scope)
+        elif value.get("format") == mcp.SNAPSHOT_FORMAT:
+            mcp.read_snapshot(cursor, self._ledger)
+        elif attributes := attributes_of(cursor):
+            self._spans.read(cursor, attributes, scope)
         else:
-            found = isinstance(value.get("tools"), list)
-            if found:
-                self.ledger.declare(tool_list(cursor["tools"], value))
-            return (
-                any([self.visit(cursor[key], telling, key == "tool_calls") for key in value if key != "tools"]) or found
-            )
+            return False
         return True
+
+    def _read_call(self, cursor: Cursor, shape: CallShape, scope: Scope) -> None:
+        if shape is GEMINI_CALL and self._streams.partial_args.read(cursor):
+            return
+        told = shape.read(cursor)
+        recover(told)
+        self._streams.told_whole(cursor, shape.format)
+        self._streams.drafts.settle(told.id)
+        if result_shape := result_shapes.shape_within_call(cursor.value):
+            told.result = result_shape.read(cursor).result
+        self._pairing.call(told, scope, cursor, shape)
+
+    def _enter(self, cursor: Cursor, scope: Scope) -> bool:
+        """Reads the members of an object that is itself no call, result or tool."""
+        value = cursor.value
+        role, request, before = role_of(cursor), is_request(value), self._pairing.sightings
+        found = role is not None or request or is_reply(value)
+        if found:
+            telling = scope.telling
+            if role and scope.history is None and not scope.in_message:
+                telling = Telling(self._documents, telling.replay)
+            scope = Scope(
+                telling, scope.history, True, scope.in_message or role is not None, scope.partial, scope.depth
+            )
+        read = tool_lists.read_held(cursor, request, self._ledger, self._mcp)
+        found |= bool(read) | failures.read_failure(cursor, self._ledger, self._pairing, scope)
+        for key in _keys_to_read(value):
+            if key not in read and value[key] is not None:
+                found |= self._read_member(cursor, key, request, scope)
+        if role == ASSISTANT and self._pairing.sightings == before:
+            self._read_reply_text(cursor)
+        if reason := cut_off_by(value):
+            self._streams.partial_args.close(ended=False)
+            if self._pairing.last and self._pairing.sightings > before:
+                self._pairing.last.cut_off_by = reason
+        return found
+
+    def _read_member(self, holder: Cursor, key: str, in_request: bool, scope: Scope) -> bool:
+        value = holder.value[key]
+        if isinstance(value, dict):
+            if shape := call_shapes.shape_in_member(key, holder.value):
+                self._read_call(holder[key], shape, scope)
+                return True
+            if result_shape := result_shapes.BY_MEMBER.get(key):
+                self._pairing.answer(result_shape.read(holder[key]), scope)
+                return True
+        elif isinstance(value, list):
+            if in_request and key in _HISTORIES:
+                continued = any(holder.value.get(name) for name in _SERVER_SIDE)
+                return self._read_history(holder[key], History(not scope.partial, continued or scope.partial), scope)
+        elif not isinstance(value, str):
+            return False
+        elif in_request and key in ("response", "error"):  # a proxy's record, with the answer beside the request
+            return self._open_string(holder[key], scope)
+        return self.visit(holder[key], scope)
+
+    def _read_list(self, listed: Cursor, scope: Scope) -> bool:
+        if tool_lists.is_list_of_tools(listed.value):
+            tool_lists.declare_list(listed, None, "more" if scope.in_traffic else "server", self._ledger)
+            return True
+        if scope.history is None and not scope.in_message:
+            if any(speaker_of(item) not in (None, ASSISTANT) for item in listed):
+                return self._read_history(listed, History(False, scope.partial), scope)
+            scope = replace(scope, telling=Telling(self._documents, scope.telling.replay))
+        return self._visit_all(listed, scope)
+
+    def _read_history(self, listed: Cursor, history: History, scope: Scope) -> bool:
+        scope = Scope(
+            Telling(self._documents, True, opening_of(listed)), history, True, False, scope.partial, scope.depth
+        )
+        for item in listed:
+            history.begin(item, speaker_of(item))
+            self.visit(item, scope)
+        history.end()
+        return True
+
+    def _read_reply_text(self, message: Cursor) -> None:
+        for text in texts_of(message):
+            for entry in read_reply_text(text.value, text.string_text, self._ledger):
+                self._pairing.await_result(entry)
+
+    def _open_string(self, cursor: Cursor, scope: Scope) -> bool:
+        """A log record's member may hold JSON, a print, or a model's text."""
+        text = cursor.value
+        if not _may_hold_shapes(text):
+            return False
+        found = False
+        scope = replace(scope, depth=scope.depth + len(cursor.path) + 1)
+        for piece in pieces_in(cursor.string_text("JSON string")):
+            if isinstance(piece, Document):
+                found |= self.visit(piece.root, scope)
+            elif isinstance(piece, Loose):
+                found |= read_text(piece.passage, self._ledger)
+        return found
+
+
+def _may_hold_shapes(text: str) -> bool:
+    return len(text) > 12 and any(mark in text for mark in "{(<") and _MAY_HOLD_SHAPES.search(text) is not None
+
+
+def _keys_to_read(value: dict[str, Json]) -> list[str]:
+    """A request is read before the response beside it, and a LangChain message's own list before its content."""
+    skipped = _SKIPPED
+    first = "messages" if "messages" in value else "request"
+    if "additional_kwargs" in value or "invalid_tool_calls" in value:
+        if value.get("tool_calls") or value.get("invalid_tool_calls"):
+            skipped, first = skipped.union(_LANGCHAIN_COPIES), "tool_calls"
+    keys = [key for key in value if key not in skipped and key != first]
+    return [first, *keys] if first in value else keys

@@ -1,0 +1,88 @@
+"""What a provider says when it refuses a request, or a call that its own model wrote."""
+
+import re
+from dataclasses import replace
+
+from inspector.model.calls import Arguments
+from inspector.model.findings import Finding, Hop
+from inspector.model.values import Json
+from inspector.model.wording import shortened
+from inspector.readers import call_shapes
+from inspector.readers.call_shapes import GEMINI
+from inspector.readers.containers import Loose, pieces_in
+from inspector.readers.fields import key_of, member, value_of, written_arguments
+from inspector.readers.ledger import Entry, Ledger
+from inspector.readers.pairing import Pairing, Scope
+from inspector.readers.result_shapes import result_of
+from inspector.readers.text_calls import read_text
+from inspector.syntax.document import Cursor, Document
+
+_GROQ = "Groq failed generation"
+_ERROR_WORDS = re.compile(
+    r"Error code: \d{3}|API ?Error|BadRequest|invalid_request_error|INVALID_ARGUMENT|ValidationException"
+    r"|\b(?:tools|messages|toolConfig\.tools)[.\[]\d|Invalid (?:schema|JSON payload|'tools)|function_declarations\[\d"
+    r"|toolResult blocks|toolConfig field|validation errors? detected|tool_use ids|No tool (?:output|call) found"
+)
+_MALFORMED_NAME = re.compile(r"(?:default_api[.:]|call:|print\(|^[^:]*: *)(?!print\(|default_api|call:)([\w.-]+)[({]")
+
+
+def is_error_text(text: str) -> bool:
+    """Whether this is a provider's complaint. Broken arguments may quote one, but they open as JSON does."""
+    return not text.lstrip().startswith(("{", "[{", "```")) and _ERROR_WORDS.search(text) is not None
+
+
+def read_failure(cursor: Cursor, ledger: Ledger, pairing: Pairing, scope: Scope) -> bool:
+    value = cursor.value
+    if value_of(value, "finishReason") == "MALFORMED_FUNCTION_CALL":
+        _read_malformed(cursor, ledger)
+        return True
+    if isinstance(value.get("failed_generation"), str):
+        _read_failed_generation(cursor, ledger, pairing, scope)
+        return True
+    if message := _error_message(value):
+        ledger.saw("provider error")
+        ledger.provider_errors[message] = None
+    return message is not None
+
+
+def _error_message(value: dict[str, Json]) -> str | None:
+    error = value.get("error") or value.get("Error")
+    if not isinstance(error, dict):
+        message = error or value_of(value, "message", "Message")
+        alone = len(value) == 1 or key_of(value, "__type", "param") or value.get("type") == "invalid_request_error"
+        return message if alone and isinstance(message, str) and _ERROR_WORDS.search(message) else None
+    message = value_of(error, "message", "Message")
+    if not isinstance(message, str) or not key_of(error, "type", "code", "Code", "status"):
+        return None
+    # A gateway keeps the provider's own words in `metadata.raw`.
+    details = (error.get("param"), value_of(error.get("metadata"), "raw"))
+    return "\n".join([message, *(detail for detail in details if isinstance(detail, str) and detail not in message)])
+
+
+def _read_malformed(candidate: Cursor, ledger: Ledger) -> None:
+    ledger.saw(GEMINI)
+    said = member(candidate, "finishMessage")
+    message = "Gemini could not parse the call that its model wrote, and stopped with `MALFORMED_FUNCTION_CALL`"
+    place = member(candidate, "finishReason").json_text().place()
+    finding = Finding("malformed-function-call", "error", Hop.PARSE, message, place=place)
+    if named := _MALFORMED_NAME.search((said.string or "")[:500]):
+        # The model's own notation is not JSON, and was never meant to be judged as JSON.
+        ledger.add(Entry(None, named[1], Arguments("lost", said.value, said.string_text), GEMINI, findings=(finding,)))
+    else:
+        detail = f": {shortened(said.value, 200)}" if said.string else ". The reply does not hold the call"
+        ledger.report(replace(finding, hop=None, message=message + detail))
+
+
+def _read_failed_generation(error: Cursor, ledger: Ledger, pairing: Pairing, scope: Scope) -> None:
+    first, said = len(ledger.entries), error["message"].string or ""
+    for piece in pieces_in(error["failed_generation"].string_text("failed_generation")):
+        if isinstance(piece, Document):
+            for item in list(piece.root) or [piece.root]:
+                if isinstance(item.value, dict) and (shape := call_shapes.shape_of(item.value, in_call_list=True)):
+                    pairing.call(replace(shape.read(item), format=_GROQ), scope, item, shape)
+        elif isinstance(piece, Loose) and not read_text(piece.passage, ledger):
+            if piece.passage.text.lstrip().startswith("{") and error["code"].value == "tool_use_failed":
+                ledger.add(Entry(None, None, written_arguments(piece.passage), _GROQ))
+    hop = Hop.EMIT if "not in request.tools" in said else Hop.VALIDATE if "match schema" in said else Hop.PARSE
+    for entry in ledger.entries[first:]:
+        entry.result = replace(result_of(error["message"], "error"), stopped_at=hop, reason="refused by the provider")

@@ -1,0 +1,106 @@
+"""Entering calls and results in the ledger, each result with its call."""
+
+from collections import deque
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from inspector.model.findings import Finding, Hop
+from inspector.readers.history import History, is_refused_orphan
+from inspector.readers.ledger import Entry, Ledger, Telling
+from inspector.readers.result_shapes import Answer
+from inspector.syntax.document import Cursor
+
+_MOST_PARALLEL_CALLS = 128
+
+
+@dataclass(slots=True)
+class Scope:
+    """Where in a document a value stands."""
+
+    telling: Telling
+    history: History | None = None
+    in_traffic: bool = False  # within a request, reply or message, where a string is somebody's words
+    in_message: bool = False
+    partial: bool = False  # within a span, whose histories may be sampled or cut short
+    depth: int = 0  # of the documents around this one
+
+
+class Pairing:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._batch: deque[Entry] = deque(maxlen=_MOST_PARALLEL_CALLS)  # the latest calls, for results without ids
+        self._batch_answered = False
+        self._interim: set[Entry] = set()
+        self._early: dict[str, tuple[Answer, bool]] = {}  # results whose calls may come later, and if they must
+        self._orphans: set[Hashable] = set()
+        self.sightings = 0
+        self.last: Entry | None = None
+
+    def call(self, told: Entry, scope: Scope, at: Cursor, shape: Hashable = None) -> Entry:
+        twin = scope.telling.by_id.get(told.id or "")
+        entry = self._ledger.merge(told, scope.telling, shape)
+        if scope.history:
+            scope.history.called(entry, told, at)
+        elif twin and twin[0] is not entry:
+            message = f"An earlier call has the id `{told.id}` too, so their results cannot be told apart"
+            entry.report(Finding("duplicate-call-id", "warning", Hop.FEEDBACK, message, place=at.json_text().place()))
+        if entry is not told:
+            entry.result = entry.result or told.result
+        self.await_result(entry)
+        return entry
+
+    def await_result(self, entry: Entry) -> None:
+        self.sightings += 1
+        self.last = entry
+        if self._batch_answered:
+            self._batch.clear()
+            self._batch_answered = False
+        self._batch.append(entry)
+
+    def answer(self, answer: Answer, scope: Scope) -> None:
+        history = scope.history
+        entry = history.answered(answer) if history else None
+        if entry is None:
+            whole = history is not None and history.in_request and not history.continued and not answer.by_provider
+            entry = self._ledger.find(answer.id) or (None if whole else self._by_order(answer))
+            if history and whole:
+                self._report_orphan(answer, history)
+            elif entry is None:
+                excused = answer.by_provider or (history is not None and history.continued)
+                self._early.setdefault(answer.id or "", (answer, not excused))
+        self._batch_answered = True
+        if entry:
+            self._record(entry, answer)
+
+    def finish(self) -> None:
+        """Files come in any order, so a result may have come before its call."""
+        for answer, needs_call in self._early.values():
+            if entry := self._ledger.find(answer.id):
+                self._record(entry, answer)
+            elif needs_call:
+                self._report_orphan(answer, None)
+
+    def _by_order(self, answer: Answer) -> Entry | None:
+        for entry in self._batch:
+            if entry.result is None and None in (entry.id, answer.id) and answer.name in (None, entry.name):
+                return entry
+        return None
+
+    def _record(self, entry: Entry, answer: Answer) -> None:
+        """The first result stands, since later requests may shorten it, unless a later one says more."""
+        known = entry.result
+        if known is None or entry in self._interim or (known.outcome == "unknown" != answer.result.outcome):
+            entry.result = answer.result
+            (self._interim.add if answer.interim else self._interim.discard)(entry)
+
+    def _report_orphan(self, answer: Answer, history: History | None) -> None:
+        self._ledger.saw(answer.format)
+        if (answer.id, answer.name) in self._orphans:
+            return
+        self._orphans.add((answer.id, answer.name))
+        label = answer.id or answer.name
+        which = f"The result for `{label}`" if label else "A result"
+        message = f"{which} answers no call {'before it in this request' if history else 'in this input'}"
+        severity = history.severity(is_refused_orphan(answer)) if history else "warning"
+        place = answer.at.json_text().place()
+        self._ledger.report(Finding("orphan-result", severity, Hop.FEEDBACK, message, place=place))
