@@ -20,7 +20,9 @@ from inspector.syntax.repair import repair
 @click.option("--escaped", "style", flag_value="escaped", help="Each document as one JSON string.")
 def command(file: str, style: str | None) -> None:
     """Unescape and format the JSON in FILE, or in standard input. No token changes."""
-    write = {"compact": compact, "escaped": escaped}.get(style or "", pretty)
+    restyle = {"compact": compact, "escaped": escaped}.get(style or "", pretty)
+    # Only a terminal needs hidden characters escaped; in a pipe, even their spelling stays.
+    write = write_json_text if sys.stdout.isatty() else sys.stdout.write
     documents, faults = 0, 0
     for source in load(file, "call"):
         for piece in pieces(source):
@@ -28,7 +30,7 @@ def command(file: str, style: str | None) -> None:
             if isinstance(piece, Finding):
                 findings = [piece]
             elif not isinstance(piece, Loose):
-                write_json_text(write(piece.passage.text) + "\n")
+                write(restyle(piece.passage.text) + "\n")
                 documents += 1
             elif piece.passage.text.lstrip().startswith(("{", "[", '"')):
                 findings = [fault.placed_in(piece.passage) for fault in repair(piece.passage.text).faults]

@@ -1,7 +1,6 @@
 """JSON on standard output."""
 
 import json
-import re
 import sys
 from dataclasses import dataclass
 
@@ -9,9 +8,7 @@ import orjson
 
 from inspector.model.findings import Finding
 from inspector.model.values import Json
-
-# JSON allows these raw, but a terminal obeys or hides them. Lone surrogates cannot be encoded at all.
-_UNSAFE = re.compile("[\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]")
+from inspector.syntax.visible import hidden_characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +37,14 @@ def print_json(value: Json) -> None:
 
 
 def write_json_text(text: str) -> None:
-    if not (text.isascii() and "\x7f" not in text):
-        text = _UNSAFE.sub(lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text)
-    sys.stdout.write(text)
+    """Escapes the characters that JSON allows raw, but that a terminal or a code review would obey or hide."""
+    done = 0
+    if not text.isascii() or "\x7f" in text:
+        for (start, end), _, _ in hidden_characters(text):
+            if text[start] != "\r":  # raw, it can only be space between tokens
+                sys.stdout.write(text[done:start] + json.dumps(text[start:end])[1:-1])
+                done = end
+    sys.stdout.write(text[done:])
 
 
 def to_json(value: Json) -> str:
