@@ -119,7 +119,7 @@ def _never_verified(calls: Sequence[Call]) -> RunNote | None:
             if kind == "verify":
                 break
             unclear += kind is None and not edits
-    if not edits:
+    if not edits or len(calls) == 1:  # one pasted call is no run
         return None
     message = f"The run made {counted(len(edits), 'edit')} and then ran no test, build or linter that we recognise."
     if unclear:

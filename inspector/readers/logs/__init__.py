@@ -89,7 +89,7 @@ class LogReader:
             log.finish()
         if self._unknown:
             kinds = [f"`{shortened(kind, 60)}` ({count:,})" for kind, count in self._unknown.most_common()]
-            message = f"{counted(self._unknown.total(), 'record')} of unknown type skipped in {self._source}: "
+            message = f"Skipped {counted(self._unknown.total(), 'record')} of unknown type in {self._source}: "
             self._ledger.report(Finding("unknown-records", "note", None, f"{message}{listed(kinds)}."))
         self._logs, self._current, self._unknown = {}, None, Counter()
 

@@ -122,7 +122,7 @@ _codex_failure = Phrasebook(
     (r"(`justification` .*)", invalid),
     (r"unsupported (?:custom tool )?call", UNKNOWN_TOOL),
     (r"""(?:\w+ failed\b|execution error:).*?Rejected\(\\*"(.*?)(?:\\*"\)|$)""", _codex_rejection),
-    (r"(?:Wall time: \S+ seconds\n)?aborted\b", INTERRUPTED),
+    (r"(?:Wall time: \S+ seconds\n)?aborted(?: by user|$)", INTERRUPTED),
     (r"(apply_patch verification failed.*|(?:exec_command|write_stdin|resources/\S+) failed\b.*)", failed),
     (r"(execution error: .*|tool call error: .*|unable to locate image.*)", failed),
 )
@@ -198,4 +198,7 @@ def recognise(text: str, is_error: bool | None = None) -> Verdict | None:
         flagged = claude_code_failure(text) if is_error else None
         if verdict := flagged or opencode_failure(text) or dsh_failure(text):
             return verdict if verdict.failed else None
-    return dsh_command_failure(text) or (codex_verdict(text) if is_error is None else None)
+    # A script that caught a denial prints the sandbox's marker too, but only a command's result ends in its status.
+    if text[-_EDGE:].rpartition("\n")[2].startswith(("[exit code", "[killed by", "[timed out")):
+        return dsh_command_failure(text)
+    return codex_verdict(text) if is_error is None else None
