@@ -80,8 +80,10 @@ class _Reader:
 
     def finish(self, given: dict[str, Tool], expects_calls: bool) -> Reading:
         self._logs.finish()
+        # Beside real traffic, a file of unknown JSON is more likely an unrelated body than bare arguments.
+        may_be_arguments = bool(given) or not self.ledger.entries
         for state in self._inputs:
-            self._read_leftovers(state)
+            self._read_leftovers(state, may_be_arguments)
         self._walker.finish()
         reading = replace(self.ledger.close(given), seen=tuple(state.account.as_seen() for state in self._inputs))
         if reading.calls or reading.tool_lists:
@@ -113,21 +115,23 @@ class _Reader:
             piece.value = None  # calls keep their line, to find exact text in it, but need no more of its value
         return found
 
-    def _read_leftovers(self, state: _InputState) -> None:
-        account = state.account
+    def _read_leftovers(self, state: _InputState, may_be_arguments: bool) -> None:
+        account, ledger = state.account, self.ledger
         if state.leftovers and not state.has_shapes:
             account.layers = state.leftovers[0].passage.layers
-        for piece in state.leftovers:
-            if (
-                not bare.is_json_like(piece) and self.ledger.declarations.lists
-            ):  # prose, which lint may know as an error
-                self.ledger.provider_errors[piece.passage.text.strip()] = None
         if any(format.endswith(" stream") for format in account.formats):
             return  # most of a stream's events have nothing to do with tools
-        if not account.calls:
-            self.ledger.begin_input(account)
-            bare.add_calls(state.leftovers, self.ledger, bool(self.ledger.declarations.latest))
-            self.ledger.end_input()
-        elif skipped := state.skipped + sum(isinstance(piece, Document) for piece in state.leftovers):
-            message = f"{counted(skipped, 'JSON document')} in {account.source} had no known shape, and went unread."
-            self.ledger.report(Finding("unread-documents", "note", None, message))
+        has_calls, any_json = account.calls > 0, may_be_arguments and bool(ledger.declarations.latest)
+        ledger.begin_input(account)
+        for piece in state.leftovers:
+            if not has_calls and bare.add_calls(piece, ledger, any_json):
+                continue
+            if ledger.declarations.lists and (words := bare.plain_words(piece)):
+                ledger.provider_errors[words] = None  # beside tools, lint may know them as an error's
+            elif isinstance(piece, Document):
+                state.skipped += 1
+        ledger.end_input()
+        if state.skipped and (ledger.entries or ledger.declarations.lists):
+            documents = counted(state.skipped, "JSON document")
+            message = f"Left out {documents} in {account.source} with no call, result or tool in any known shape"
+            ledger.report(Finding("unread-documents", "note", None, message))

@@ -29,25 +29,30 @@ def declare_schemas(leftovers: list[Leftover], ledger: Ledger, defining: bool) -
     return rest
 
 
-def add_calls(leftovers: list[Leftover], ledger: Ledger, has_tools: bool) -> None:
-    for piece in leftovers:
-        for arguments in _as_arguments(piece, has_tools):
-            ledger.add(Entry(None, None, arguments, BARE))
+def add_calls(piece: Leftover, ledger: Ledger, any_json: bool) -> bool:
+    """Broken JSON is always taken for arguments; `any_json` says whether sound JSON is too."""
+    found = _as_arguments(piece, any_json)
+    for arguments in found:
+        ledger.add(Entry(None, None, arguments, BARE))
+    return bool(found)
 
 
-def is_json_like(piece: Leftover) -> bool:
-    return isinstance(piece, Document) or _JSON_LIKE.search(piece.passage.text) is not None
-
-
-def _as_arguments(piece: Leftover, has_tools: bool) -> list[Arguments]:
+def plain_words(piece: Leftover) -> str | None:
+    """Prose, or the lone `message` that is Bedrock's whole error body."""
     if isinstance(piece, Loose):
-        return [written_arguments(piece.passage)] if is_json_like(piece) else []
+        return piece.passage.text.strip()
+    return piece.root["message"].string if isinstance(piece.value, dict) and len(piece.value) == 1 else None
+
+
+def _as_arguments(piece: Leftover, any_json: bool) -> list[Arguments]:
+    if isinstance(piece, Loose):
+        return [written_arguments(piece.passage)] if _JSON_LIKE.search(piece.passage.text) else []
     root = piece.root
     if isinstance(root.value, dict) and root.value.keys() == {"arguments"}:
         return [text_arguments(root["arguments"])]
     if broken := as_written(root):
         return [written_arguments(broken)]
-    if not has_tools:
+    if not any_json or any(layer.startswith("HAR") for layer in piece.passage.layers):
         return []
     if _is_log_record(root) and (logged := _logged_arguments(root)):
         return [logged]
@@ -71,5 +76,5 @@ def _logged_arguments(record: Cursor) -> Arguments | None:
             held.append(value_arguments(record[key]))
         elif isinstance(value, str) and "{" in value:
             for piece in pieces_in(record[key].string_text("JSON log record")):
-                held += _as_arguments(piece, has_tools=True) if isinstance(piece, Leftover) else []
+                held += _as_arguments(piece, any_json=True) if isinstance(piece, Leftover) else []
     return held[0] if len(held) == 1 else None

@@ -22,6 +22,7 @@ from inspector.syntax.document import Cursor
 
 CHAT, RESPONSES, ANTHROPIC, GEMINI = "OpenAI Chat", "OpenAI Responses", "Anthropic", "Gemini"
 INTERACTIONS, BEDROCK, OLLAMA, MCP = "Gemini Interactions", "Bedrock Converse", "Ollama", "MCP"
+COHERE = "Cohere"
 LANGCHAIN, VERCEL, GENAI, PLAIN = "LangChain", "Vercel AI SDK", "OpenTelemetry GenAI", "name and arguments"
 
 
@@ -90,6 +91,7 @@ _BY_TYPE = {
     **dict.fromkeys(("tool-call", "tool-input-available", "tool-input-error", "dynamic-tool"), VERCEL_CALL),
 }
 _INTERACTIONS_CALL = CallShape(INTERACTIONS, read_arguments=value_arguments)
+_NAMED_BUILTIN_CALL = CallShape(RESPONSES, ("callId", "id"), run_by_provider=True)
 _GENAI_CALL = CallShape(GENAI)
 _CUSTOM_CALL = CallShape(CHAT, argument_keys=("input",), read_arguments=free_arguments, inside="custom")
 _UNTYPED_CALL = CallShape(PLAIN, PLAIN_CALL.id_keys, PLAIN_CALL.name_keys, ("input", "parameters", "toolInput"))
@@ -118,11 +120,21 @@ def shape_of(value: dict[str, Json], in_call_list: bool) -> CallShape | None:
         return _CUSTOM_CALL
     if isinstance(kind, str) and (shape := _BY_TYPE.get(kind)) and key_of(value, *shape.name_keys, *shape.id_keys):
         return _refined(shape, value)
+    if is_builtin_call(value):
+        return _NAMED_BUILTIN_CALL if key_of(value, "name") and "arguments" in value else None
     if "toolUseId" in value and "name" in value:
         return BEDROCK_CALL
     if "toolCallId" in value and ("state" in value or ("toolName" in value and key_of(value, "input", "args"))):
         return VERCEL_CALL
     return _plain_shape(value, in_call_list)
+
+
+def is_builtin_call(value: dict[str, Json]) -> bool:
+    """Whether this is a call to a provider's built-in tool, or its output: `web_search_call`, `shell_call_output`."""
+    kind = value.get("type")
+    if not isinstance(kind, str) or kind in _BY_TYPE or not kind.endswith(("_call", "_call_output")):
+        return False
+    return "call_id" in value or ("id" in value and not value.keys().isdisjoint(("status", "signature")))
 
 
 def shape_in_member(key: str, holder: dict[str, Json]) -> CallShape | None:
@@ -132,7 +144,9 @@ def shape_in_member(key: str, holder: dict[str, Json]) -> CallShape | None:
         return shape
     if "messages" in holder or "functions" in holder:  # a request's choice of function
         return None
-    return _LEGACY_CALL if "arguments" in holder[key] or "role" in holder else shape
+    if "arguments" in holder[key] or "role" in holder:
+        return _LEGACY_CALL if any(holder[key].values()) else None  # some servers send an empty one in each reply
+    return shape
 
 
 def _refined(shape: CallShape, value: dict[str, Json]) -> CallShape:
@@ -153,7 +167,7 @@ def _plain_shape(value: dict[str, Json], in_call_list: bool) -> CallShape | None
     name_key = key_of(value, *PLAIN_CALL.name_keys)
     if name_key is None or not isinstance(value[name_key], str):
         return None
-    if isinstance(value.get("arguments"), dict | str):
+    if isinstance(value.get("arguments"), dict | str) and value[name_key]:
         sure = isinstance(value["arguments"], dict) or value["arguments"].lstrip().startswith(("{", '"'))
         return PLAIN_CALL if sure or in_call_list or value.keys() <= _PLAIN_KEYS else None
     if not (in_call_list or name_key != "name" or value.keys() <= _PLAIN_KEYS):

@@ -23,7 +23,7 @@ _ERROR_WORDS = re.compile(
     r"|\b(?:tools|messages|toolConfig\.tools)[.\[]\d|Invalid (?:schema|JSON payload|'tools)|function_declarations\[\d"
     r"|toolResult blocks|toolConfig field|validation errors? detected|tool_use ids|No tool (?:output|call) found"
 )
-_MALFORMED_NAME = re.compile(r"(?:default_api[.:]|call:|print\(|^[^:]*: *)(?!print\(|default_api|call:)([\w.-]+)[({]")
+_MALFORMED_NAME = re.compile(r"[^:]*: *(?:print\(|call:|default_api[.:])*+([\w.-]+) ?[({]")
 
 
 def is_error_text(text: str) -> bool:
@@ -36,7 +36,7 @@ def read_failure(cursor: Cursor, ledger: Ledger, pairing: Pairing, scope: Scope)
     if value_of(value, "finishReason") == "MALFORMED_FUNCTION_CALL":
         _read_malformed(cursor, ledger)
         return True
-    if isinstance(value.get("failed_generation"), str):
+    if isinstance(value.get("failed_generation"), str) and value.get("code") != "json_validate_failed":
         _read_failed_generation(cursor, ledger, pairing, scope)
         return True
     if message := _error_message(value):
@@ -65,7 +65,7 @@ def _read_malformed(candidate: Cursor, ledger: Ledger) -> None:
     message = "Gemini could not parse the call that its model wrote, and stopped with `MALFORMED_FUNCTION_CALL`"
     place = member(candidate, "finishReason").json_text().place()
     finding = Finding("malformed-function-call", "error", Hop.PARSE, message, place=place)
-    if named := _MALFORMED_NAME.search((said.string or "")[:500]):
+    if named := _MALFORMED_NAME.match((said.string or "")[:500]):
         # The model's own notation is not JSON, and was never meant to be judged as JSON.
         ledger.add(Entry(None, named[1], Arguments("lost", said.value, said.string_text), GEMINI, findings=(finding,)))
     else:
@@ -80,9 +80,8 @@ def _read_failed_generation(error: Cursor, ledger: Ledger, pairing: Pairing, sco
             for item in list(piece.root) or [piece.root]:
                 if isinstance(item.value, dict) and (shape := call_shapes.shape_of(item.value, in_call_list=True)):
                     pairing.call(replace(shape.read(item), format=_GROQ), scope, item, shape)
-        elif isinstance(piece, Loose) and not read_text(piece.passage, ledger):
-            if piece.passage.text.lstrip().startswith("{") and error["code"].value == "tool_use_failed":
-                ledger.add(Entry(None, None, written_arguments(piece.passage), _GROQ))
+        elif isinstance(piece, Loose) and not read_text(piece.passage, ledger) and piece.passage.text[:1] == "{":
+            ledger.add(Entry(None, None, written_arguments(piece.passage), _GROQ))
     hop = Hop.EMIT if "not in request.tools" in said else Hop.VALIDATE if "match schema" in said else Hop.PARSE
     for entry in ledger.entries[first:]:
         entry.result = replace(result_of(error["message"], "error"), stopped_at=hop, reason="refused by the provider")

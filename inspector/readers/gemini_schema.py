@@ -23,7 +23,7 @@ def to_json_schema(schema: Json) -> Json:
     for written, value in schema.items():
         unset = value is None and written != "const"  # SDK dumps spell out every field
         if not unset and written not in _IGNORED and (written, value) != ("type", "TYPE_UNSPECIFIED"):
-            keyword = _KEYWORDS.get(written, written)
+            keyword = _KEYWORDS.get(written) or written
             plain[keyword] = _translate(keyword, value)
     if plain.get("type") in ("integer", "number") and isinstance(plain.get("enum"), list):
         plain["enum"] = [_unquoted(option) for option in plain["enum"]]  # the dialect's enums hold only strings

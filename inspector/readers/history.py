@@ -75,9 +75,8 @@ class History:
         if told.id is not None:
             self._by_id[told.id] = mention
         if before:
-            refused = told.format == ANTHROPIC or (told.format == BEDROCK and before.item == self._item)
-            message = f"An earlier call has the id `{told.id}` too, so their results cannot be told apart"
-            self._report(mention, "duplicate-call-id", refused, message, at)
+            refused = told.format in (ANTHROPIC, BEDROCK) and before.turn == self._turn
+            self._report(mention, "duplicate-call-id", refused, repeated_id(told).message, at)
 
     def answered(self, answer: Answer) -> Entry | None:
         """The call that `answer` is for, if this history has it."""
@@ -92,6 +91,8 @@ class History:
     def end(self) -> None:
         for mention in self._mentions:
             told = mention.told
+            if mention.entry is told and told.result and told.result.outcome == "ok":
+                told.all_tools_known = False  # it ran, so the tool was there, whatever this later request declares
             moved_on = self._item if told.format == CHAT else self._last_reply
             if moved_on > mention.item and not (mention.answered or told.run_by_provider or told.format == GENAI):
                 which = "this call" if told.id is None else f"the call `{told.id}`"
@@ -134,6 +135,11 @@ class History:
         if not mention.entry.has_finding(code):  # each later request repeats the fault
             place = at.json_text().place()
             mention.entry.report(Finding(code, self.severity(refused), Hop.FEEDBACK, message, place=place))
+
+
+def repeated_id(call: Entry) -> Finding:
+    message = f"An earlier call has the id `{call.id}` too, so only their order tells their results apart"
+    return Finding("duplicate-call-id", "warning", Hop.FEEDBACK, message)
 
 
 def is_refused_orphan(answer: Answer) -> bool:

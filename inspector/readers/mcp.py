@@ -119,7 +119,8 @@ class McpTraffic:
     def _answer(self, message: Cursor, request_id: str, fields: dict[str, Json]) -> None:
         # Each direction numbers its own requests, so an id alone does not say which one is answered.
         for_tool = "role" not in fields and key_of(fields, "content", "structuredContent") is not None
-        if not for_tool and self._other_requests.pop(request_id, None):
+        if not for_tool and request_id in self._other_requests:
+            del self._other_requests[request_id]
             return
         waiting = self._in_flight.get(request_id)
         if not waiting:

@@ -2,10 +2,12 @@
 
 from collections import deque
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from inspector.model.findings import Finding, Hop
-from inspector.readers.history import History, is_refused_orphan
+from inspector.model.wording import counted, listed, shortened
+from inspector.readers.fields import label_of
+from inspector.readers.history import History, is_refused_orphan, repeated_id
 from inspector.readers.ledger import Entry, Ledger, Telling
 from inspector.readers.result_shapes import Answer
 from inspector.syntax.document import Cursor
@@ -33,6 +35,7 @@ class Pairing:
         self._interim: set[Entry] = set()
         self._early: dict[str, tuple[Answer, bool]] = {}  # results whose calls may come later, and if they must
         self._orphans: set[Hashable] = set()
+        self._builtin_calls: dict[str | None, str] = {}  # the type of each, by id
         self.sightings = 0
         self.last: Entry | None = None
 
@@ -42,12 +45,16 @@ class Pairing:
         if scope.history:
             scope.history.called(entry, told, at)
         elif twin and twin[0] is not entry:
-            message = f"An earlier call has the id `{told.id}` too, so their results cannot be told apart"
-            entry.report(Finding("duplicate-call-id", "warning", Hop.FEEDBACK, message, place=at.json_text().place()))
+            entry.report(replace(repeated_id(told), place=at.json_text().place()))
         if entry is not told:
             entry.result = entry.result or told.result
         self.await_result(entry)
         return entry
+
+    def skip_builtin(self, item: Cursor) -> None:
+        """A call to a provider's built-in tool has no name or schema to be judged by, and its result is no orphan."""
+        if not item["type"].value.endswith("_output"):
+            self._builtin_calls[label_of(item.value, "callId", "id")] = item["type"].value
 
     def await_result(self, entry: Entry) -> None:
         self.sightings += 1
@@ -60,6 +67,8 @@ class Pairing:
     def answer(self, answer: Answer, scope: Scope) -> None:
         history = scope.history
         entry = history.answered(answer) if history else None
+        if entry is None and answer.id is not None and answer.id in self._builtin_calls:
+            return
         if entry is None:
             whole = history is not None and history.in_request and not history.continued and not answer.by_provider
             entry = self._ledger.find(answer.id) or (None if whole else self._by_order(answer))
@@ -79,6 +88,10 @@ class Pairing:
                 self._record(entry, answer)
             elif needs_call:
                 self._report_orphan(answer, None)
+        if skipped := self._builtin_calls:
+            kinds = listed([f"`{shortened(kind, 60)}`" for kind in dict.fromkeys(skipped.values())])
+            message = f"Left out {counted(len(skipped), 'call')} to the provider's built-in tools ({kinds})"
+            self._ledger.report(Finding("builtin-calls-skipped", "note", None, message))
 
     def _by_order(self, answer: Answer) -> Entry | None:
         for entry in self._batch:

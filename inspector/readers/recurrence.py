@@ -60,7 +60,7 @@ class Recurrences:
         self._index()
         key = entry.id, content_of(entry)
         equal = self._equal.get(key)
-        if not equal or not _is_counter(entry.id):
+        if not equal or _is_unique(entry.id):
             return _next_untold(equal or [], key, telling)
         last = equal[-1]
         retried = last.result is not None and last not in self._in_document
@@ -80,12 +80,12 @@ class Recurrences:
         return known
 
     def _first_replay(self, entry: Entry, content: Hashable) -> Entry | None:
-        """A client may replay a call with its arguments mended, or with an id added or dropped."""
+        """A client may replay a call with its arguments mended, or with an id added, dropped or made unique."""
         same_id = self._latest.get(entry.id or "")
-        if same_id and same_id not in self._replayed and not _is_counter(entry.id):
+        if same_id and same_id not in self._replayed and _is_unique(entry.id):
             return same_id
-        for had_id in (False,) if entry.id else (False, True):
-            waiting = self._to_replay.get((had_id, content))
+        for had_unique_id in (False,) if entry.id else (False, True):
+            waiting = self._to_replay.get((had_unique_id, content))
             while waiting:
                 if (candidate := waiting.popleft()) not in self._replayed:
                     return candidate
@@ -94,7 +94,7 @@ class Recurrences:
     def _index(self) -> None:
         for entry in self._unindexed:
             content = content_of(entry)
-            self._to_replay.setdefault((entry.id is not None, content), deque()).append(entry)
+            self._to_replay.setdefault((_is_unique(entry.id), content), deque()).append(entry)
             if entry.id is not None:
                 self._equal.setdefault((entry.id, content), []).append(entry)
                 self._latest[entry.id] = entry
@@ -111,8 +111,8 @@ def content_of(entry: Entry) -> int:
         return hash((entry.name, str(arguments.quick)))
 
 
-def _is_counter(call_id: str | None) -> bool:
-    return _COUNTER_ID.fullmatch(call_id or "") is not None
+def _is_unique(call_id: str | None) -> bool:
+    return call_id is not None and _COUNTER_ID.fullmatch(call_id) is None
 
 
 def _next_untold(equal: list[Entry], key: Hashable, telling: Telling) -> Entry | None:

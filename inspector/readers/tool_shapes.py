@@ -119,7 +119,7 @@ def hides_tools(listed: Json) -> bool:
         kind = item.get("type") if isinstance(item, dict) else None
         if isinstance(item, str) and holds_lost(item):
             return True
-        if isinstance(kind, str) and (kind in ("mcp", "tool_search") or "toolset" in kind):
+        if isinstance(kind, str) and (kind in ("mcp", "tool_search", "x_search") or "toolset" in kind):
             return True
     return False
 

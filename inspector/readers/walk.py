@@ -100,6 +100,8 @@ class Walker:
             tool_lists.declare(self._ledger, ToolList(tuple(tools_at(cursor))), "more")
         elif shape := call_shapes.shape_of(value, listed):
             self._read_call(cursor, shape, scope)
+        elif call_shapes.is_builtin_call(value):
+            self._pairing.skip_builtin(cursor)
         elif value.get("format") == mcp.SNAPSHOT_FORMAT:
             mcp.read_snapshot(cursor, self._ledger)
         elif attributes := attributes_of(cursor):
@@ -211,8 +213,8 @@ def _keys_to_read(value: dict[str, Json]) -> list[str]:
     """A request is read before the response beside it, and a LangChain message's own list before its content."""
     skipped = _SKIPPED
     first = "messages" if "messages" in value else "request"
-    if "additional_kwargs" in value or "invalid_tool_calls" in value:
-        if value.get("tool_calls") or value.get("invalid_tool_calls"):
-            skipped, first = skipped.union(_LANGCHAIN_COPIES), "tool_calls"
+    is_langchain = "additional_kwargs" in value or "invalid_tool_calls" in value
+    if is_langchain and (value.get("tool_calls") or value.get("invalid_tool_calls")):
+        skipped, first = skipped.union(_LANGCHAIN_COPIES), "tool_calls"
     keys = [key for key in value if key not in skipped and key != first]
     return [first, *keys] if first in value else keys

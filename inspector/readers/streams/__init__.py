@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 
 from inspector.model.values import Json
 from inspector.readers import call_shapes
-from inspector.readers.call_shapes import ANTHROPIC, BEDROCK, CHAT, INTERACTIONS, OLLAMA, RESPONSES, VERCEL
+from inspector.readers.call_shapes import ANTHROPIC, BEDROCK, CHAT, COHERE, INTERACTIONS, OLLAMA, RESPONSES, VERCEL
 from inspector.readers.fields import NO_ARGUMENTS, key_of, label_of, member, value_of
 from inspector.readers.ledger import Entry, Ledger
 from inspector.readers.messages import ran_out
@@ -170,6 +170,15 @@ class Streams:
             self.drafts.end(BEDROCK, ran_out(event["messageStop"]["stopReason"].value), bool(event["messageStop"]))
         return None
 
+    def _cohere_event(self, event: Cursor) -> None:
+        call, index = event["delta"]["message"]["tool_calls"], event["index"].value
+        if event["type"].value == "tool-call-start":
+            self._begin(COHERE, call, index)
+        elif event["type"].value == "tool-call-delta":
+            self._append(COHERE, call["function"]["arguments"], index)
+        else:
+            self.drafts.end(COHERE, ran_out(event["delta"]["finish_reason"].value))
+
     def _input_start(self, event: Cursor) -> None:
         call_id = label_of(event.value, "toolCallId", "id")
         if self._find(VERCEL, call_id) is None:
@@ -212,6 +221,7 @@ _BY_TYPE: dict[str, Handler] = {
     **dict.fromkeys(("step.stop", "content.stop"), Streams._step_stop),
     **dict.fromkeys(("tool-input-start", "tool-call-streaming-start"), Streams._input_start),
     **dict.fromkeys(("tool-input-delta", "tool-call-delta"), Streams._input_delta),
+    **dict.fromkeys(("tool-call-start", "message-end"), Streams._cohere_event),
     "finish": Streams._step_finish,
 }
 _CONVERSE_EVENTS = frozenset(
@@ -223,6 +233,8 @@ def handler_for(value: dict[str, Json]) -> Handler | None:
     """What reads this, if it is a stream event."""
     kind = value.get("type") or value.get("event_type")
     if isinstance(kind, str) and kind in _BY_TYPE:
+        if kind == "tool-call-delta" and "index" in value:  # Cohere and Vercel share this type
+            return Streams._cohere_event
         return _BY_TYPE[kind] if kind != "finish" or key_of(value, "finishReason") else None
     if "choices" in value:
         return Streams._chat_chunk if chat.is_chunk(value) else None

@@ -8,6 +8,7 @@ from inspector.model.calls import Arguments
 from inspector.model.findings import Finding, Hop
 from inspector.model.text import Joined, Passage
 from inspector.readers.fields import NO_ARGUMENTS
+from inspector.readers.history import repeated_id
 from inspector.readers.ledger import Entry, Ledger, Telling
 from inspector.readers.pairing import Pairing
 from inspector.syntax.document import Cursor
@@ -95,8 +96,7 @@ class Drafts:
         if not draft.whole:
             entry.arguments = _arguments(draft)
         if entry.id in telling.by_id:
-            message = f"An earlier call has the id `{entry.id}` too, so their results cannot be told apart"
-            entry.report(Finding("duplicate-call-id", "warning", Hop.FEEDBACK, message))
+            entry.report(repeated_id(entry))
         self._ledger.confirm(entry, telling)
 
 
