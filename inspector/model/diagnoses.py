@@ -31,6 +31,7 @@ class Triage:
     failed_hop: Hop | None
     cause: str = ""  # a few words, equal for failures that are one problem
     checked: bool = True  # False: its arguments met no schema, or we could not decide
+    gate_differs: bool = False  # the predicted gate decision contradicts the recorded one
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,7 +59,7 @@ def javascript_search(pattern: str) -> Callable[[str], bool] | None:
             regex = regress.Regex(without_surrogates(pattern), flags)
         except regress.RegressError:
             continue
-        return lambda text: regex.find(without_surrogates(text)) is not None  # noqa: B023 (the loop ends here)
+        return lambda text: regex.find(without_surrogates(text)) is not None
     return None
 
 

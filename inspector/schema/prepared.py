@@ -1,6 +1,7 @@
 """A schema made ready for both validators, once."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from math import inf
 from urllib.parse import quote
@@ -10,11 +11,12 @@ import jsonschema_rs
 from inspector.model.findings import Finding, Hop
 from inspector.model.limits import MAX_NESTING, Undecided
 from inspector.model.values import Json, Path, to_pointer
+from inspector.model.wording import shortened
 from inspector.schema import patterns
 from inspector.schema.dialects import is_valid
 from inspector.schema.graph import Graph
 from inspector.schema.soundness import choose_dialect, remove_faults
-from inspector.schema.values import shorten, with_decimals
+from inspector.schema.values import ticked, with_decimals
 from inspector.schema.walk import Schema, children
 
 # Stands where a remote `$ref` decides. Read as "anything" it gives a lenient schema, and as "nothing" a harsh one:
@@ -52,6 +54,8 @@ class Prepared:
         self.faults += remove_faults(self.root, graph, self.dialect)
         self.usable = all(fault.severity != "error" for fault in self.faults)
         self.has_formats = any("format" in node for node in graph.nodes.values())
+        self.fractions = {float(number) for node in graph.nodes.values() for number in _fractions_in(node)}
+        self.has_unions = any("anyOf" in node or "oneOf" in node for node in graph.nodes.values())
         self.has_remote = bool(graph.remote)
         self.patterns: dict[str, str] = {}  # as we spell each, to how its author did
         self._targets = {id(graph.nodes[path]): target for path, (_, target) in graph.targets.items()}
@@ -70,7 +74,8 @@ class Prepared:
                 return False
             return True if not self.has_remote or is_valid(self._harsh, value) else None
         except (ValueError, RecursionError) as error:
-            raise Undecided(f"the validator gave up ({shorten(str(error).partition(chr(10))[0], 120)})") from None
+            reason = shortened(str(error).partition("\n")[0], 120)
+            raise Undecided(f"the validator gave up ({reason})") from None
 
     def breaks_a_format(self, value: Json) -> bool:
         return self.has_formats and not is_valid(self._with_formats, value)
@@ -81,23 +86,26 @@ class Prepared:
 
     @cached_property
     def validator(self) -> jsonschema_rs.Validator:
-        return self._compile(self.root)
+        return self._compile()
 
     @cached_property
     def _with_formats(self) -> jsonschema_rs.Validator:
-        return self._compile(self.root, formats=True)
+        return self._compile(formats=True)
 
     @cached_property
     def _harsh(self) -> jsonschema_rs.Validator:
-        return self._compile(self.root, **{UNCHECKED: _Refuse})
+        return self._compile(remote_refuses=True)
 
-    def _compile(self, root: Json, formats: bool = False, **keywords: type) -> jsonschema_rs.Validator:
+    def _compile(self, formats: bool = False, remote_refuses: bool = False) -> jsonschema_rs.Validator:
+        keywords: dict[str, type] = {UNCHECKED: _Refuse} if remote_refuses else {}
         if not self._linear:
             keywords["pattern"] = _BacktrackingPattern
-        return self.dialect.compile(root, formats=formats, keywords=keywords or None)
+        return self.dialect.compile(self.root, formats=formats, keywords=keywords or None)
 
     def _respell(self, node: Schema) -> None:
         """jsonschema-rs refuses some spellings that JavaScript's and Python's validators take."""
+        for annotation in ("contentEncoding", "contentMediaType"):  # which it alone asserts, under drafts 6 and 7
+            node.pop(annotation, None)
         if isinstance(node.get("$ref"), str):
             node["$ref"] = quote(node["$ref"], safe=_IN_URI, errors="replace")
         if isinstance(node.get("pattern"), str):
@@ -118,12 +126,17 @@ class Prepared:
                 for keyword in node.keys() - {"definitions", "$defs"}:
                     del node[keyword]
             node[UNCHECKED] = ref
-            message = f"`{shorten(ref, 120)}` is another document, which is never fetched; put it under `$defs`"
+            message = f"{ticked(ref)} is another document, which is never fetched; put it under `$defs`"
             self.faults.append(Finding("remote-ref", "warning", Hop.PRESENT, message, to_pointer((*path, "$ref"))))
         affected = graph.leading_to(refs)
         for path in affected:
             if _loosen(graph.nodes[path], path, affected):
                 graph.nodes[path].setdefault(UNCHECKED, next(iter(refs.values())))
+
+
+def _fractions_in(node: Schema) -> list[Decimal]:
+    options = node["enum"] if isinstance(node.get("enum"), list) else []
+    return [entry for entry in (*node.values(), *options) if isinstance(entry, Decimal)]
 
 
 def _loosen(node: Schema, path: Path, affected: set[Path]) -> bool:

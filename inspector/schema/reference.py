@@ -29,6 +29,8 @@ def validator_class(dialect: Dialect, matches: Matches, overrides: Mapping[str, 
         "additionalProperties": partial(_additional_properties, matches),
         "properties": _properties,
         "multipleOf": _multiple_of,
+        # Later drafts renamed it, but jsonschema-rs and JavaScript's validators still enforce it.
+        "dependencies": jsonschema.Draft7Validator.VALIDATORS["dependencies"],
         **(overrides or {}),
     }
     types = base.TYPE_CHECKER

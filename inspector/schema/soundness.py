@@ -9,7 +9,7 @@ from inspector.schema import patterns
 from inspector.schema.dialects import DRAFT_4, DRAFT_2019, DRAFT_2020, Dialect, dialect_named, is_valid, meta_validator
 from inspector.schema.graph import Graph
 from inspector.schema.nearest import nearest
-from inspector.schema.values import shorten, show
+from inspector.schema.values import show, ticked
 from inspector.schema.walk import APPLICATORS, DEFINITIONS, NAMED, Schema, subschemas
 
 _TYPES = ("object", "array", "string", "integer", "number", "boolean", "null")
@@ -69,7 +69,7 @@ def remove_faults(root: Json, graph: Graph, dialect: Dialect) -> list[Finding]:
         faults = [] if meets_meta_schema else list(_keyword_faults(node, dialect))
         faults += _pattern_faults(node)
         if path in dangling:
-            message = f"`$ref` points to `{shorten(node.pop('$ref'), 120)}`, and the schema has no subschema there"
+            message = f"`$ref` points to {ticked(node.pop('$ref'))}, and the schema has no subschema there"
             faults.append(_Fault("dangling-ref", ("$ref",), message, blocks=True))
         for fault in faults:
             severity: Severity = "error" if fault.blocks and path in graph.used else "warning"
@@ -101,7 +101,7 @@ def _keyword_faults(node: Schema, dialect: Dialect) -> Iterator[_Fault]:
         elif keyword in NAMED and isinstance(value, dict):
             node[keyword] = {name: entry for name, entry in value.items() if _allows(dialect, keyword, {name: entry})}
             for name in (name for name in value if name not in node[keyword]):
-                message = f"`{shorten(name)}` in `{keyword}` is {show(value[name])}; it must be a schema"
+                message = f"{ticked(name)} in `{keyword}` is {show(value[name])}; it must be a schema"
                 yield _Fault("invalid-schema", (keyword, name), message, blocks=keyword not in DEFINITIONS)
         else:
             yield _Fault("invalid-schema", (keyword,), _complaint(keyword, value, dialect), blocks=keyword in _WANTS)
@@ -156,7 +156,7 @@ def _pattern_faults(node: Schema) -> Iterator[_Fault]:
             continue
         if not patterns.is_usable(patterns.portable(pattern)):
             del (node if len(path) == 1 else node["patternProperties"])[path[-1]]
-            yield _Fault("invalid-pattern", path, f"`{shorten(pattern)}` is not a regular expression", blocks=True)
+            yield _Fault("invalid-pattern", path, f"{ticked(pattern)} is not a regular expression", blocks=True)
         elif patterns.javascript_search(pattern) is None:
-            message = f"`{shorten(pattern)}` uses syntax that JavaScript lacks, so many validators will refuse it"
+            message = f"{ticked(pattern)} uses syntax that JavaScript lacks, so many validators will refuse it"
             yield _Fault("invalid-pattern", path, message, blocks=False)

@@ -7,8 +7,10 @@ from decimal import Decimal, InvalidOperation
 
 from inspector.model.limits import Undecided
 from inspector.model.values import Json
+from inspector.model.wording import shortened
 
 LARGEST_EXACT_FLOAT = 2**53
+MOST_VIOLATIONS = 1000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LONGEST_INTEGER = 4000  # digits; Python refuses to convert much longer ones
 _SHOWN = 60
@@ -72,16 +74,19 @@ def quote(text: str) -> str:
     return json.dumps(text, ensure_ascii=False).encode("utf-8", "backslashreplace").decode("utf-8")
 
 
-def shorten(text: str, length: int = _SHOWN) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+def ticked(name: str) -> str:
+    """A name from the input, set off for a message."""
+    return f"`{shortened(name, 2 * _SHOWN)}`" if name.strip() and "`" not in name else show(name)
 
 
 def show(value: Json) -> str:
     """The start of `value` as JSON, for a message."""
     if isinstance(value, str):
-        return quote(shorten(value))
+        return quote(shortened(value, _SHOWN))
     if isinstance(value, list):
-        return shorten("[" + ", ".join(map(show, value[:_SHOWN])) + "]")
-    if isinstance(value, dict):
-        return shorten("{" + ", ".join(f"{show(key)}: {show(value[key])}" for key in list(value)[:_SHOWN]) + "}")
-    return shorten(str(value).lower() if isinstance(value, Decimal) else json.dumps(value))
+        text = "[" + ", ".join(map(show, value[:_SHOWN])) + "]"
+    elif isinstance(value, dict):
+        text = "{" + ", ".join(f"{show(key)}: {show(value[key])}" for key in list(value)[:_SHOWN]) + "}"
+    else:
+        text = str(value).lower() if isinstance(value, Decimal) else json.dumps(value)
+    return shortened(text, _SHOWN)

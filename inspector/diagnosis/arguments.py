@@ -1,0 +1,130 @@
+"""The `parse` and `validate` hops: from the text that was sent to its findings and its correction."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from inspector.diagnosis.contracts import Contract, examine_within
+from inspector.diagnosis.splices import trace
+from inspector.model.calls import Call, Tool
+from inspector.model.diagnoses import State, Step
+from inspector.model.findings import Edit, Finding, Hop
+from inspector.model.limits import Bounded, Undecided
+from inspector.model.text import Derived, Passage
+from inspector.model.wording import counted
+from inspector.schema.values import MOST_VIOLATIONS, ticked
+from inspector.syntax.strict import is_strict
+
+if TYPE_CHECKING:
+    from inspector.diagnosis.examination import Examination
+
+
+@dataclass(slots=True)
+class Checked:
+    parse: Step
+    validate: Step
+    findings: list[Finding]
+    corrected: str | None = None  # strict JSON that the schema does not refuse; the text itself if `edits` is empty
+    edits: tuple[Edit, ...] = ()
+    validated: bool = False
+    problems: str = ""  # "3 problems"
+    unfixable: int = 0
+    cut_off: bool = False
+    arrived: str | None = None
+
+
+def check_arguments(
+    call: Call, sent: Passage, tool: Tool | None, contract: Contract | None, bounded: Bounded
+) -> Checked:
+    if call.arguments.form == "free":
+        return _unread("the tool takes free text, not JSON", "free text has no schema; a grammar is not checked")
+    if call.arguments.form == "lost":
+        return _unread(*["the input does not hold the arguments whole; give the call as JSON"] * 2)
+
+    unchecked = Step(Hop.VALIDATE, "not-checked", _why_unchecked(call, tool, contract))
+    contract = None if contract is None or contract.is_broken else contract
+    checked = Checked(Step(Hop.PARSE, "passed", "the arguments are strict JSON"), unchecked, [])
+    readable = sent if is_strict(sent.text) else _repair(checked, call, sent, contract)
+    parse_faults = len(checked.findings)
+    examination = None if readable is None else _validate(checked, readable.text, contract, bounded)
+    if readable is not None and examination is not None:
+        checked.findings += (
+            replace(finding, span=finding.span and trace(finding.span, readable, sent))
+            for finding in examination.findings
+        )
+        checked.corrected, checked.validated = examination.corrected, examination.validated
+        checked.edits += examination.edits
+        checked.unfixable = examination.unfixable
+        if errors := parse_faults + examination.errors:
+            checked.problems = (
+                f"over {MOST_VIOLATIONS - 1:,} problems" if examination.more else counted(errors, "problem")
+            )
+    elif parse_faults:
+        checked.problems = counted(parse_faults, "problem")
+    checked.findings = [finding.placed_in(sent) for finding in checked.findings]
+    return checked
+
+
+def could_not_decide(hop: Hop, what: str, stop: Undecided) -> Finding:
+    return Finding("could-not-decide", "warning", hop, f"could not decide {what}: {stop}")
+
+
+def _unread(parse: str, validate: str) -> Checked:
+    return Checked(Step(Hop.PARSE, "not-checked", parse), Step(Hop.VALIDATE, "not-checked", validate), [])
+
+
+def _why_unchecked(call: Call, tool: Tool | None, contract: Contract | None) -> str:
+    if contract is not None:
+        return "the schema is unusable; mend it first" if contract.is_broken else "there is no value to validate"
+    if tool is not None and not tool.builtin:
+        return "the tool's definition has no schema; add one"
+    if call.name is None and call.tools:
+        return "no tool was chosen; choose one"
+    holder = "the log" if call.harness else "the input"
+    return f"{holder} holds no schema for this tool; give its definition as tool definitions (`--tools`)"
+
+
+def _repair(checked: Checked, call: Call, sent: Passage, contract: Contract | None) -> Passage | None:
+    from inspector.syntax.repair import repair
+
+    mended = repair(sent.text, contract and contract.schema)
+    checked.findings += mended.faults
+    checked.cut_off = mended.cut_off or (call.cut_off_by is not None and not sent.text.strip())
+    checked.arrived = mended.arrived
+    detail = "the arguments are cut off" if checked.cut_off else "the arguments are not strict JSON"
+    checked.parse = Step(Hop.PARSE, "failed", detail)
+    if checked.cut_off and call.cut_off_by:
+        cause = f"the reply stopped with {ticked(call.cut_off_by)}, so raise the output limit or ask for less at once"
+        last = checked.findings[-1]
+        checked.findings[-1] = replace(last, message=f"{last.message.rstrip('.')}; {cause}")
+        checked.parse = Step(Hop.PARSE, "failed", f"{detail} by {ticked(call.cut_off_by)}")
+        return None  # the model had more to say, so not even a last brace is supplied
+    checked.edits = mended.edits
+    return None if mended.repaired is None else Derived(mended.repaired, sent, mended.marks)
+
+
+def _validate(checked: Checked, text: str, contract: Contract | None, bounded: Bounded) -> "Examination | None":
+    """The verdict comes first, and stands even if explaining it takes too long."""
+    if contract is not None:
+        try:
+            checked.validate = Step(Hop.VALIDATE, *_STATES[contract.verdict(text)])
+        except Undecided as stop:
+            checked.validate = Step(Hop.VALIDATE, "undecided", f"could not decide: {stop}")
+            checked.findings.append(could_not_decide(Hop.VALIDATE, "whether the arguments meet the schema", stop))
+            return None
+    try:
+        return contract.examine(text) if contract else examine_within(bounded, None, text, weight=1)
+    except Undecided as stop:
+        if checked.validate.state == "failed":
+            finding = could_not_decide(Hop.VALIDATE, "where", stop)
+            message = f"the arguments break the schema, but we {finding.message}"
+            checked.findings.append(replace(finding, severity="error", message=message))
+        else:
+            checked.findings.append(could_not_decide(Hop.VALIDATE, "whether anything deserves a warning", stop))
+        return None
+
+
+_STATES: dict[bool | None, tuple[State, str]] = {
+    True: ("passed", "the arguments meet the schema"),
+    False: ("failed", "the arguments break the schema"),
+    None: ("not-checked", "a remote `$ref` decides, and is never fetched; put its schema under `$defs`"),
+}

@@ -1,0 +1,110 @@
+"""The `emit` hop: which tool a call is for."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from inspector.diagnosis.tool_names import tool_meant
+from inspector.model.calls import Arguments, Call, Tool
+from inspector.model.diagnoses import State
+from inspector.model.findings import Edit, Finding, Hop
+from inspector.model.values import Json
+from inspector.model.wording import counted, listed
+from inspector.schema.nearest import nearest
+from inspector.schema.values import ticked
+from inspector.schema.walk import resolve
+from inspector.syntax.strict import load
+
+_MOST_KEYS_COMPARED = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    tool: Tool | None
+    state: State
+    detail: str
+    finding: Finding | None = None
+    edit: Edit | None = None  # that makes the call name `tool`
+    candidates: tuple[str, ...] = ()
+
+
+def choose_tool(call: Call, tool_name: str | None) -> Choice:
+    tools, name = call.tools, call.name
+    if tools is None or (name is None and not tools):
+        return Choice(None, "not-checked", "no tool definitions were given, so the name was not looked up")
+    if name is None:
+        return _for_bare_arguments(call.arguments, tools, tool_name)
+    if name and name in tools:
+        return Choice(tools[name], "passed", f"{ticked(name)} is declared")
+    if "" in tools:
+        return Choice(tools[""], "not-checked", "a bare schema has no name; give the whole definition to check it")
+    was_refused = call.result is not None and call.result.stopped_at is Hop.EMIT
+    if call.run_by_provider and not was_refused:
+        return Choice(None, "not-checked", "the provider runs this tool, and its definition is not in the input")
+    if not call.all_tools_known and not was_refused:
+        return Choice(None, "not-checked", f"{ticked(name)} is not among the tools shown, but the input has only some")
+    return _for_unknown_name(name, tools)
+
+
+def _for_unknown_name(name: str, tools: Mapping[str, Tool]) -> Choice:
+    said = f"{ticked(name)} is not a declared tool" if name else "the call names no tool"
+    if meant := tool_meant(name, tools):
+        question = f"did you mean {ticked(meant.name)}?"
+        finding = Finding("unknown-tool", "error", Hop.EMIT, f"{said}: {meant.why}; {question}")
+        edit = Edit(f"Call {ticked(meant.name)} instead of {ticked(name)}", meant.certainty)
+        return Choice(tools[meant.name], "failed", f"{said}; {question}", finding, edit)
+    declared = listed([ticked(other) for other in tools])
+    known = f"the {'tools are' if len(tools) > 1 else 'only tool is'} {declared}" if tools else "none was declared"
+    return Choice(None, "failed", said, Finding("unknown-tool", "error", Hop.EMIT, f"{said}; {known}"))
+
+
+def _for_bare_arguments(arguments: Arguments, tools: Mapping[str, Tool], tool_name: str | None) -> Choice:
+    said = "the arguments came with no tool name"
+    if len(tools) == 1:
+        return Choice(next(iter(tools.values())), "not-checked", f"{said}, and were put to the only tool")
+    keys = _keys_of(arguments)
+    fits = {name: _fit(keys, tool.schema) for name, tool in tools.items()}
+    ranked = tuple(sorted(fits, key=fits.__getitem__, reverse=True))
+    if tool_name in tools:
+        return Choice(tools[tool_name], "not-checked", f"{said}; you chose {ticked(tool_name)}", candidates=ranked)
+    best = ranked[0]
+    if not fits[best][0]:
+        detail = f"{said}, and fit none of the {counted(len(tools), 'tool')}; choose one, or give the whole call"
+        return Choice(None, "not-checked", detail, Finding("tool-guessed", "warning", Hop.EMIT, detail), None, ranked)
+    detail = f"{said}; of {counted(len(tools), 'tool')} they fit {ticked(best)} best"
+    if rivals := [ticked(name) for name in ranked[1:] if fits[name] == fits[best]]:
+        detail = f"{said}; they were put to {ticked(best)}, but fit {listed(rivals)} as well"
+    finding = Finding("tool-guessed", "warning" if rivals else "note", Hop.EMIT, detail)
+    return Choice(tools[best], "not-checked", detail, finding, candidates=ranked)
+
+
+def _keys_of(arguments: Arguments) -> list[str]:
+    """Those of the arguments as they were meant, however they are broken, encoded or wrapped."""
+    value = arguments.quick
+    with suppress(ValueError):
+        while isinstance(value, str):
+            from inspector.syntax.repair import repair
+
+            mended = repair(value)
+            value = load(mended.repaired or mended.arrived or "")
+    if not isinstance(value, dict):
+        return []
+    wrapped = [key for inner in value.values() if isinstance(inner, dict) for key in inner] if len(value) == 1 else []
+    return [*value, *wrapped][:_MOST_KEYS_COMPARED]
+
+
+def _fit(keys: list[str], schema: Json) -> tuple[bool, float, int]:
+    """Whether there is any evidence for this schema, how much, and how little of it goes unused."""
+    parts = [schema] if isinstance(schema, dict) else []
+    for part in list(parts):
+        parts += [one for key in ("allOf", "anyOf", "oneOf") if isinstance(part.get(key), list) for one in part[key]]
+    parts += [target[1] for part in parts if isinstance(part, dict) and (target := resolve(schema, part.get("$ref")))]
+    holders = [part for part in parts if isinstance(part, dict) and isinstance(part.get("properties"), dict)]
+    declared = [key for holder in holders for key in holder["properties"]]
+    required = schema.get("required") if isinstance(schema, dict) else None
+
+    exact = {key for key in keys if key in declared}
+    near = {found.name for key in keys if key not in exact and (found := nearest(key, declared))}
+    missing = sum(key not in [*exact, *near] for key in required) if isinstance(required, list) else 0
+    has_evidence = bool(exact or near) if keys else not missing
+    return has_evidence, len(exact) + 0.75 * len(near) - 0.5 * missing, -len(declared)

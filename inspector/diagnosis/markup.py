@@ -1,0 +1,84 @@
+"""Many models write arguments as XML. When one closes a tag wrongly, the rest of the call ends up inside a string."""
+
+import re
+from collections.abc import Iterator
+
+from inspector.diagnosis.sites import Problem, Site
+from inspector.model.wording import listed
+from inspector.schema.values import quote, ticked
+from inspector.syntax.strict import is_strict
+
+MARKUP_IN_KEY = re.compile(r"</?(?:arg_key|arg_value|parameter|tool_call|function|invoke)\b[=>]?|<\|\w+\|>")
+
+_PREFIX = r"(?:\w{1,12}:|[|｜]\w{1,12}[|｜])?"
+_OWN_TAG = rf"{_PREFIX}(?:parameter|arg_value|invoke|function|function_calls|tool_call)"
+_OPENS_CALL_MARKUP = re.compile(rf"<{_OWN_TAG}[\s=>]")
+_CLOSER = re.compile(r"</([^<>\s]{1,80})>")
+_OPENER = re.compile(
+    rf"""\s*+(?:<{_PREFIX}parameter(?:\ name=|=)["']?([\w.-]+)["']?(?:\ string="\w+")?>
+           | <arg_key>([\w.-]+)</arg_key>\s*+<arg_value>
+           | <([\w.-]+)>)""",
+    re.VERBOSE,
+)
+
+
+def swallowed_arguments(holder: Site) -> Iterator[tuple[Problem, list[str]]]:
+    """For each string of an object that ran on into markup: the problem, and the keys that it swallowed."""
+    taken = set(holder.value)
+    for key, value in holder.value.items():
+        if isinstance(value, str) and "</" in value:
+            absent = {name for name in holder.shape.properties if name not in taken}
+            if members := _split(key, value, absent):
+                taken.update(members)
+                yield _problem(holder, key, members), list(members)[1:]
+
+
+def _split(key: str, text: str, absent: set[str]) -> dict[str, str] | None:
+    """The members that `text` holds, its own first. None if its markup may well be content."""
+    members: dict[str, str] = {}
+    start = 0
+    for closer in _CLOSER.finditer(text):
+        if closer.start() < start or not _closes(closer[1], key):
+            continue
+        value = text[start : closer.start()]
+        if _OPENS_CALL_MARKUP.search(value) or re.search(rf"<{re.escape(closer[1])}[\s>]", value):
+            return None  # it opened the tag itself: this is a document, or a text about call markup
+        opener = _OPENER.match(text, closer.end())
+        following = opener and opener[opener.lastindex or 0]
+        if opener and following in absent - members.keys() - {key}:
+            members[key], key, start = value, str(following), opener.end()
+        elif _only_closers(text[closer.end() :], key) and (members or _was_cut_short(value, text[closer.end() :])):
+            return {**members, key: value}
+        else:
+            return None
+    return {**members, key: text[start:]} if members else None
+
+
+def _closes(tag: str, key: str) -> bool:
+    return tag == key or re.fullmatch(_OWN_TAG, tag) is not None
+
+
+def _only_closers(rest: str, key: str) -> bool:
+    return not _CLOSER.sub(lambda closer: "" if _closes(closer[1], key) else closer[0], rest).strip()
+
+
+def _was_cut_short(value: str, rest: str) -> bool:
+    """One closing tag after a space, or amid other markup, is likelier to be quoted than leaked."""
+    return bool(value.strip()) and (bool(rest.strip()) or not (value.endswith((" ", "\t")) or "<" in value))
+
+
+def _problem(holder: Site, key: str, members: dict[str, str]) -> Problem:
+    site = holder.child(key)
+    (_, own), *swallowed = members.items()
+    parts = [quote(own)]
+    for name, text in swallowed:
+        is_json = "string" not in holder.shape.member(name).types and is_strict(text)
+        parts.append(f", {quote(name)}: {text.strip() if is_json else quote(text)}")
+    if not swallowed:
+        message = f"{site.name} ends in a closing tag of the model's own call markup, which is no part of the value"
+        mend = site.replaced(f"Remove the markup from the end of {site.name}", "guess", *parts)
+        return site.problem("markup-in-arguments", message, "ends in leaked markup", mend)
+    names = listed([ticked(name) for name, _ in swallowed])
+    message = f"{site.name} runs on into the model's own call markup, and has swallowed {names}"
+    mend = site.replaced(f"Split {names} out of {site.name}", "guess", *parts)
+    return site.problem("markup-in-arguments", message, f"swallowed {names}", mend)

@@ -1,0 +1,151 @@
+"""The quick answer for each call of a long log: which hop failed, and a cause to group it by."""
+
+import re
+from collections.abc import Container, Iterable
+from math import isfinite
+
+import orjson
+
+from inspector.diagnosis.choice import choose_tool
+from inspector.diagnosis.contracts import Contract
+from inspector.diagnosis.feedback import owes_structure
+from inspector.diagnosis.record import ORDER, gate_differs, recorded_gate, recorded_stop, stop_detail
+from inspector.model.calls import Arguments, Call, Result, Tool
+from inspector.model.diagnoses import GatePrediction, Triage
+from inspector.model.findings import Hop
+from inspector.model.limits import MAX_NESTING, Bounded, Undecided, unbounded
+from inspector.model.values import Json
+from inspector.model.wording import shortened
+from inspector.schema.first_error import first_error
+from inspector.schema.prepared import prepare
+from inspector.schema.values import load_exact
+from inspector.syntax.strict import is_strict
+
+_VALID = Triage(None)
+_UNCHECKED = Triage(None, checked=False)
+_UNREAD = object()
+# What differs between failures that are one problem: quotations, paths and numbers other than an exit code.
+_PARTICULARS = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*'|`[^`]*`)|(?<!\S)\S*[/\\]\S*|(?<!code )(?<![\w-])\d[\w.-]*""")
+
+
+class Triager:
+    """Names the same hop as `diagnose`, without its spans, explanations or fixes."""
+
+    def __init__(self, bounded: Bounded = unbounded, tool_name: str | None = None) -> None:
+        self._bounded = bounded
+        self._tool_name = tool_name
+        self._inputs: dict[Tool, Contract] = {}
+        self._outputs: dict[Tool, Contract] = {}
+        self._undecided: set[tuple[Contract, str]] = set()  # so that a retried call does not cost the limit again
+
+    def __call__(self, call: Call, gate: GatePrediction | None = None) -> Triage:
+        tool = call.tools.get(call.name) if call.tools and call.name else None
+        if tool is None and call.tools is not None:
+            choice = choose_tool(call, self._tool_name)
+            tool = choice.tool
+            ours = Triage(Hop.EMIT, "unknown tool") if choice.state == "failed" else self._check(call.arguments, tool)
+        else:
+            ours = self._check(call.arguments, tool)
+
+        result = call.result
+        has_clean_end = result is None or (
+            result.outcome in ("ok", "unknown")
+            and not result.stopped_at
+            and not (tool and tool.output_schema is not None)
+        )
+        if has_clean_end and gate is None and not call.findings:
+            return ours
+        return self._with_record(call, tool, gate, ours)
+
+    def _with_record(self, call: Call, tool: Tool | None, gate: GatePrediction | None, ours: Triage) -> Triage:
+        result = call.result
+        failures = [(ours.failed_hop, ours.cause)] if ours.failed_hop else []
+        failures += [(f.hop, f.code.replace("-", " ")) for f in call.findings if f.hop and f.severity == "error"]
+        if result is not None and (stop := recorded_stop(result)):
+            failures.append((stop, _general(result.reason) or stop_detail(result, stop)))
+        if gate is not None and gate.decision == "deny" and recorded_gate(result) is None:
+            failures.append((Hop.GATE, "denied by your settings"))
+        if not failures and tool and result and owes_structure(result, tool) and (cause := self._output(result, tool)):
+            failures.append((Hop.FEEDBACK, cause))
+        hop, cause = min(failures, key=lambda failure: ORDER[failure[0]]) if failures else (None, "")
+        return Triage(hop, cause, ours.checked, gate_differs(result, gate))
+
+    def _check(self, arguments: Arguments, tool: Tool | None) -> Triage:
+        contract = None
+        if tool is not None and tool.schema is not None:
+            contract = self._inputs.get(tool) or self._inputs.setdefault(tool, Contract(tool, self._bounded))
+            if contract.is_broken:
+                return Triage(Hop.PRESENT, "unusable schema", checked=False)
+        value = arguments.quick
+        if arguments.form == "text":
+            try:
+                value = orjson.loads(value)
+            except ValueError:
+                value = _UNREAD
+        elif arguments.form != "value":
+            return _UNCHECKED
+
+        cheap = contract and contract.cheap
+        if value is not _UNREAD and _is_exact(value, cheap.fractions if cheap else ()):
+            if contract is None:
+                return _UNCHECKED
+            if cheap:
+                try:
+                    verdict = cheap.accepts(value)
+                except Undecided:
+                    return _UNCHECKED
+                return _VALID if verdict else _triage(verdict, first_error(cheap, value) if verdict is False else "")
+        return self._check_text(arguments.quick if arguments.form == "text" else arguments.exact().text, contract)
+
+    def _check_text(self, text: str, contract: Contract | None) -> Triage:
+        if not is_strict(text):
+            from inspector.syntax.repair import repair
+
+            mended = repair(text)
+            return Triage(Hop.PARSE, "cut off" if mended.cut_off else mended.faults[0].code.replace("-", " "))
+        return _triage(*self._judge(contract, text)) if contract else _UNCHECKED
+
+    def _output(self, result: Result, tool: Tool) -> str | None:
+        if result.structured is None:
+            return "`structuredContent` is missing"
+        contract = self._outputs.get(tool) or self._outputs.setdefault(tool, Contract(tool, self._bounded, output=True))
+        verdict, cause = (None, "") if contract.is_broken else self._judge(contract, result.structured().text)
+        return f"`structuredContent`: {cause}" if verdict is False else None
+
+    def _judge(self, contract: Contract, text: str) -> tuple[bool | None, str]:
+        if (contract, text) not in self._undecided:
+            try:
+                return contract.judge(_verdict_and_cause, text)
+            except Undecided:
+                self._undecided.add((contract, text))
+        return None, ""
+
+
+def _triage(verdict: bool | None, cause: str) -> Triage:
+    return _UNCHECKED if verdict is None else _VALID if verdict else Triage(Hop.VALIDATE, cause)
+
+
+def _verdict_and_cause(schema: Json, text: str) -> tuple[bool | None, str]:
+    prepared, value = prepare(schema), load_exact(text)
+    verdict = prepared.accepts(value)
+    return verdict, first_error(prepared, value) if verdict is False else ""
+
+
+def _is_exact(value: Json, fractions: Container[float], depth: int = 1) -> bool:
+    """False if the quick parser may have changed the verdict: by rounding a number onto a limit, or by its depth."""
+    if type(value) is dict:
+        members: Iterable[Json] = value.values()
+    elif type(value) is list:
+        members = value
+    else:
+        return type(value) is not float or not (value.is_integer() or value in fractions or not isfinite(value))
+    if depth > MAX_NESTING:
+        return False
+    for member in members:  # a loop, since `all` would double the cost of a passing call
+        if type(member) is not str and type(member) is not int and not _is_exact(member, fractions, depth + 1):
+            return False
+    return True
+
+
+def _general(reason: str) -> str:
+    return shortened(_PARTICULARS.sub("…", reason), 80)

@@ -1,0 +1,240 @@
+"""Why an object's keys are not the declared ones. A missing key and a stray one are often a single fault."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from inspector.diagnosis.markup import MARKUP_IN_KEY, swallowed_arguments
+from inspector.diagnosis.sites import Problem, Site, dotted
+from inspector.diagnosis.splices import Removal, Splice, extent
+from inspector.diagnosis.wrong_types import wanted
+from inspector.model.findings import Severity
+from inspector.model.text import Passage, Span
+from inspector.model.wording import listed
+from inspector.schema.nearest import Near, nearest, words
+from inspector.schema.values import quote, show, ticked, type_of
+from inspector.syntax.strict import is_strict, load
+
+_WRAPPERS = {"arguments", "args", "parameters", "params", "input", "inputs", "tool_input", "kwargs", "properties"}
+_ENVELOPE = {"name", "tool", "tool_name", "function", "recipient_name", "type", "id"}
+# What a model says about its call. Such a key never stands in for a missing argument.
+_COMMENTARY = re.compile(r"explanation|reason(ing)?|rationale|thoughts?|thinking|notes?|comment|purpose|description")
+_MOST_COMPARED = 50  # stray keys, each of which is compared with every absent one
+
+
+class _Keys:
+    """The keys of one object that are still to be accounted for."""
+
+    def __init__(self, site: Site, missing: Sequence[str], refused: Sequence[str]) -> None:
+        self.site = site
+        self.missing = dict.fromkeys(missing)
+        self.refused = set(refused)
+        shape = site.shape
+        lax = not shape.welcomes_other_keys or bool(missing)
+        self.strays = dict.fromkeys(
+            key
+            for key in site.value
+            if key in self.refused or (lax and key not in shape.properties and key not in shape.required)
+        )
+        self.absent = dict.fromkeys(key for key in (*missing, *shape.properties) if key not in site.value)
+
+    def settle(self, problem: Problem, strays: Sequence[str], supplied: Sequence[str]) -> Problem:
+        """Let `problem` account for these keys. It is an error if the schema objects to any of them."""
+        was_missing = [key for key in supplied if key in self.missing]
+        is_refused = not self.refused.isdisjoint(strays)
+        for key in strays:
+            del self.strays[key]
+        for key in supplied:
+            self.missing.pop(key, None)
+            self.absent.pop(key, None)
+        severity: Severity = "error" if is_refused or was_missing else "warning"
+        problem = replace(problem, finding=replace(problem.finding, severity=severity))
+        # An open object does not mind the stray key: there, what fails is the missing one.
+        return problem.pointing_at((*self.site.path, was_missing[0])) if was_missing and not is_refused else problem
+
+
+def key_problems(site: Site, missing: Sequence[str], refused: Sequence[str]) -> Iterator[Problem]:
+    """`missing` and `refused` are the keys that validation objects to. Other stray keys get warnings."""
+    keys = _Keys(site, missing, refused)
+    for problem, supplied in swallowed_arguments(site):
+        yield keys.settle(problem, (), supplied)
+    if keys.strays:
+        for cause in _CAUSES:
+            yield from cause(keys)
+    for key in keys.missing:
+        yield _missing(site, key)
+
+
+def _markup_in_key(keys: _Keys) -> Iterator[Problem]:
+    for key in [key for key in keys.strays if MARKUP_IN_KEY.search(key)]:
+        message = f"the key {show(key)} holds the model's own call markup, which the server's tool parser split wrongly"
+        pieces = [piece.strip() for piece in MARKUP_IN_KEY.split(key) if piece.strip()]
+        meant = [piece for piece in pieces if piece in keys.absent]
+        stray = keys.site.child(key)
+        is_intact = len(pieces) == 1 and not MARKUP_IN_KEY.search(stray.token)
+        mend = stray.renamed(meant[0], "guess") if meant and is_intact else None
+        yield keys.settle(stray.key_problem("markup-in-arguments", message, "leaked markup", mend), [key], meant)
+
+
+def _wrapper(keys: _Keys) -> Iterator[Problem]:
+    site = keys.site
+    for key in list(keys.strays)[:_MOST_COMPARED]:
+        wrapper = site.child(key)
+        inner = wrapper.value
+        if isinstance(inner, str) and inner.lstrip().startswith("{") and is_strict(inner):
+            inner = load(inner)
+        if not isinstance(inner, dict) or not _is_wrapper(keys, key, inner):
+            continue
+        content = wrapper.content if isinstance(wrapper.value, str) else wrapper.text
+        beside = [other for other in site.value if other != key]
+        envelope = [other for other in beside if other in _ENVELOPE and (other in keys.strays or other in inner)]
+        if beside == envelope:
+            is_plain = not beside and (key in keys.refused or bool(keys.missing))
+            description = f"Take the contents out of {wrapper.name}" + (", and drop the rest" if beside else "")
+            mend = site.replaced(description, "safe" if is_plain else "guess", content)
+        elif inner and inner.keys().isdisjoint(beside):
+            envelope = []
+            description = f"Move the contents of {wrapper.name} up one level"
+            mend = wrapper.mend(description, "guess", Splice(extent(wrapper.node), (_members(content),)))
+        else:
+            continue
+        what = "the arguments are" if not site.path else f"the keys of {site.name} are"
+        message = f"{what} wrapped in {ticked(key)}; the schema wants them one level up"
+        problem = wrapper.key_problem("wrapper-key", message, "its contents belong one level up", mend)
+        # Whatever else is wrong here shows once the wrapper is gone.
+        yield keys.settle(problem, list(keys.strays), list(keys.missing))
+        return
+
+
+def _is_wrapper(keys: _Keys, key: str, inner: dict[str, object]) -> bool:
+    declared = keys.site.shape.properties
+    if not inner:
+        return key in _WRAPPERS and key in keys.refused
+    known = sum(name in declared or nearest(name, keys.absent) is not None for name in list(inner)[:_MOST_COMPARED])
+    if key in _WRAPPERS:
+        return known > 0 or bool(keys.missing) or not _WRAPPERS.isdisjoint(inner)
+    is_needed = key in keys.refused or not inner.keys().isdisjoint(keys.missing)
+    return is_needed and 2 * known > len(inner) and nearest(key, keys.absent) is None
+
+
+def _members(container: Passage) -> Passage:
+    text = container.text
+    return container.slice(Span(text.index("{") + 1, text.rindex("}")))
+
+
+def _misspelt(keys: _Keys) -> Iterator[Problem]:
+    compared = list(keys.strays)[:_MOST_COMPARED]
+    matches = {key: near for key in compared if (near := _nearest_key(key, keys))}
+    for key, near in sorted(matches.items(), key=lambda match: not match[1].certain):
+        if near.name in keys.absent:
+            rivals = sum(other == near for other in matches.values())
+            yield _renamed(keys, key, Near(near.name, near.certain and rivals == 1))
+
+
+def _nearest_key(key: str, keys: _Keys) -> Near | None:
+    if near := nearest(key, keys.absent):
+        return near if near.certain or _could_be(keys, key, near.name, loosely=True) else None
+    # Sharing a word, as `path` does with `file_path`, is evidence only where the call fails for it.
+    options = keys.absent if key in keys.refused else keys.missing
+    ours = set(words(key[:200]))
+    overlaps = {
+        option: len(ours & theirs)
+        for option in options
+        if (theirs := set(words(option))) and (option in keys.missing or ours <= theirs or theirs <= ours)
+        if _could_be(keys, key, option)
+    }
+    most = max(overlaps.values(), default=0)
+    best = [option for option, overlap in overlaps.items() if overlap == most]
+    return Near(best[0], False) if most and len(best) == 1 else None
+
+
+def _could_be(keys: _Keys, key: str, meant: str, loosely: bool = False) -> bool:
+    value = keys.site.value[key]
+    shape = keys.site.shape.member(meant, value)
+    if loosely and (key in keys.refused or meant in keys.missing):
+        return True
+    if shape.options is not None and isinstance(value, str):
+        return nearest(value, [option for option in shape.options if isinstance(option, str)]) is not None
+    return type_of(value) in shape.types or (isinstance(value, str) and is_strict(value) and value.strip() != "null")
+
+
+def _renamed(keys: _Keys, key: str, near: Near) -> Problem:
+    stray = keys.site.child(key)
+    is_error = key in keys.refused or near.name in keys.missing
+    question = f"did you mean {ticked(near.name)}?"
+    state = "is not declared" if is_error else "is not declared, so the tool may ignore it"
+    mend = stray.renamed(near.name, "safe" if near.certain and is_error else "guess")
+    problem = stray.key_problem("misspelt-key", f"{stray.name} {state}; {question}", f"undeclared; {question}", mend)
+    return keys.settle(problem, [key], [near.name])
+
+
+def _flattened(keys: _Keys) -> Iterator[Problem]:
+    """Keys that belong one level down, in an object or an array of objects that is absent."""
+    site = keys.site
+    for meant in list(keys.absent)[:_MOST_COMPARED]:
+        shape = site.shape.member(meant, {})
+        in_array = "object" not in shape.types
+        inner = shape.item(0, {}) if in_array else shape
+        moved = [site.child(key) for key in keys.strays if key in inner.properties]
+        if not moved or (meant not in keys.missing and moved[0].node.key not in keys.refused):
+            continue
+        members = [part for one in moved for part in (", ", site.passage.slice(extent(one.node)))][1:]
+        opening, closing = ("[{", "}]") if in_array else ("{", "}")
+        names = listed([one.name for one in moved])
+        mend = site.mend(
+            f"Move {names} into {ticked(meant)}",
+            "guess",
+            Splice(extent(moved[0].node), (f"{quote(meant)}: {opening}", *members, closing)),
+            *(Removal(site.node, one.node) for one in moved[1:]),
+        )
+        message = f"{names} {'belong' if moved[1:] else 'belongs'} inside {ticked(dotted((*site.path, meant)))}"
+        problem = moved[0].key_problem("misplaced-key", message, f"belongs inside {ticked(meant)}", mend)
+        yield keys.settle(problem, [str(one.path[-1]) for one in moved], [meant])
+
+
+def _last_one_standing(keys: _Keys) -> Iterator[Problem]:
+    """One required key is absent, and one stray key holds a value that would do for it."""
+    if len(keys.missing) == 1:
+        (meant,) = keys.missing
+        able = [key for key in keys.strays if not _is_aside(key) and _could_be(keys, key, meant)]
+        if len(able) == 1 and nearest(able[0], keys.site.shape.properties) is None:
+            yield _renamed(keys, able[0], Near(meant, False))
+
+
+def _is_aside(key: str) -> bool:
+    return key in _WRAPPERS - {"input"} or _COMMENTARY.fullmatch(key.lower()) is not None
+
+
+def _undeclared(keys: _Keys) -> Iterator[Problem]:
+    shape = keys.site.shape
+    for key in keys.strays:
+        stray = keys.site.child(key)
+        if key in keys.refused:
+            allowed = listed([ticked(name) for name in shape.properties if name not in keys.refused])
+            state = "is not allowed here" if key in shape.properties else "is not declared"
+            message = f"{stray.name} {state}" + (f"; the schema takes {allowed}" if allowed else ", and is refused")
+            yield stray.key_problem("undeclared-key", message, "undeclared", stray.dropped())
+        elif not shape.welcomes_other_keys:
+            message = f"{stray.name} is not declared; the schema lets it pass, but the tool may ignore it"
+            yield stray.key_problem("undeclared-key", message, "undeclared", severity="warning")
+
+
+def _missing(site: Site, key: str) -> Problem:
+    shape = site.shape.member(key)
+    wants = listed(list(dict.fromkeys(map(show, shape.options))), "or") if shape.options else wanted(shape.types)
+    message = f"{ticked(dotted((*site.path, key)))} is required, and is missing"
+    if shape.options or len(shape.types) < 4:
+        message += f"; the schema wants {wants}"
+    finding = site.problem("missing-required", message, f"{ticked(key)} is missing").finding
+    opening_brace = Span(site.node.start, site.node.start + 1)
+    return Problem(replace(finding, span=opening_brace)).pointing_at((*site.path, key))
+
+
+_CAUSES: tuple[Callable[[_Keys], Iterator[Problem]], ...] = (
+    _markup_in_key,
+    _wrapper,
+    _misspelt,
+    _flattened,
+    _last_one_standing,
+    _undeclared,
+)

@@ -1,0 +1,52 @@
+"""A few words on why a value fails, cheaply, and the same for failures that are one problem."""
+
+from math import inf
+
+from jsonschema_rs import ValidationError
+
+from inspector.model.values import Json
+from inspector.schema.prepared import Prepared
+from inspector.schema.values import ticked, without_surrogates
+
+_UNEXPLAINED = "breaks the schema"
+_SAID = {
+    "type": "has the wrong type",
+    "enum": "is not an allowed value",
+    "const": "is not an allowed value",
+    "pattern": "does not match its pattern",
+    "anyOf": "fits no alternative",
+    "oneOf": "does not fit exactly one alternative",
+}
+
+
+def first_error(prepared: Prepared, value: Json) -> str:
+    """For a value that `prepared` refuses."""
+    if prepared.has_unions and prepared.weight == inf:
+        return _UNEXPLAINED  # even one error of a recursive union can take exponential time and memory
+    try:
+        prepared.validator.validate(without_surrogates(value))
+    except ValidationError as error:
+        return _describe(error, value)
+    except ValueError:  # too deep to report on
+        pass
+    return _UNEXPLAINED
+
+
+def _describe(error: ValidationError, value: Json) -> str:
+    place = ""
+    for step in error.instance_path:
+        # The library turns a key such as "7" into a number, so only the value tells an index from a key.
+        is_index = isinstance(value, list) and isinstance(step, int) and step < len(value)
+        place += "[]" if is_index else f".{step}"
+        value = value[step] if is_index else value.get(str(step)) if isinstance(value, dict) else None
+    keyword, details = error.kind.name, error.kind.as_dict()
+    if keyword == "required":
+        return f"{_member(place, details['property'])} is missing"
+    if keyword in ("additionalProperties", "unevaluatedProperties"):
+        return f"{_member(place, min(details['unexpected']))} is not declared"
+    subject = ticked(place.removeprefix(".")) if place else "the value as a whole"
+    return f"{subject} {_SAID.get(keyword) or f'breaks `{keyword}`'}"
+
+
+def _member(place: str, key: str) -> str:
+    return ticked(f"{place}.{key}".removeprefix("."))
