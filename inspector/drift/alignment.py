@@ -1,0 +1,245 @@
+"""Walks two schemas side by side, following the shape of the value rather than of the text."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from inspector.drift.edits import Both, Edit, Site, Step, Wildcard
+from inspector.drift.forms import pair_forms, types_of, union_keyword
+from inspector.drift.keywords import CONSTRAINTS, FAMILIES, MEMBERS
+from inspector.drift.normal import Node, Normal, merged
+from inspector.drift.notes import ABSENT, note_changes
+from inspector.drift.parameters import parameter_edits, undeclared_key_edit
+from inspector.drift.phrases import describe, describe_form, tag_of
+from inspector.drift.report import Change
+from inspector.model.values import Json, Path
+from inspector.model.wording import listed
+from inspector.schema.values import show
+from inspector.schema.walk import children
+
+
+class Alignment:
+    """`edits` are to constraints, and need proof. `notes` are to annotations. Paths start at `bases`."""
+
+    def __init__(self, normals: Both[Normal], bases: Both[Path], *, in_result: bool) -> None:
+        self.edits: list[Edit] = []
+        self.notes: list[Change] = []
+        self._normals = normals
+        self._bases = bases
+        roots = Both(normals.old.root, normals.new.root)
+        self._pending = deque([(Site((), roots, in_result), roots)])
+        # A definition that is used in many places, or within itself, is compared where it is first met.
+        seen = set()
+        while self._pending:
+            site, nodes = self._pending.popleft()
+            if normals.old.digest(nodes.old) == normals.new.digest(nodes.new):
+                continue
+            old, new = normals.old.resolve(nodes.old), normals.new.resolve(nodes.new)
+            if not (isinstance(old, Node) and isinstance(new, Node)):
+                self._replaced(site, Both(old, new))
+            elif (identity := _identity(old, new)) not in seen:
+                seen.add(identity)
+                self._visit(site, Both(old, new))
+
+    def _visit(self, site: Site, nodes: Both[Node]) -> None:
+        if _is_emptied(nodes, site):
+            self._annotations(site, nodes)
+            self._emptied(site, nodes)
+            return
+        if not (site.steps or site.in_result or nodes.old.keys() & CONSTRAINTS) and nodes.new.of("properties", dict):
+            self._annotations(site, nodes)
+            self._filled(site, nodes)
+            return
+        nodes = self._unions(site, nodes)
+        self._annotations(site, nodes)
+        shared = types_of(nodes.old) & types_of(nodes.new)
+        for kind, families in FAMILIES.items():
+            for family in families if kind is None or kind in shared else ():
+                self._family(site, nodes, family)
+        for keyword, kind_of_value in MEMBERS.items():
+            if not all(isinstance(node.get(keyword, kind_of_value()), kind_of_value) for node in nodes):
+                self._family(site, nodes, (keyword,))
+        if "object" in shared:
+            self._members(site, nodes)
+        if "array" in shared:
+            self._items(site, nodes)
+
+    def _path(self, nodes: Both[Node], keywords: Iterable[str]) -> Path:
+        for base, node in zip(self._bases.swapped(), nodes.swapped(), strict=True):
+            if keyword := next((keyword for keyword in keywords if keyword in node), None):
+                return (*base, *node.at(keyword))
+        return (*self._bases.new, *nodes.new.path)
+
+    def _differ(self, nodes: Both[Node], keyword: str) -> bool:
+        old, new = self._normals
+        return old.keyword_digest(nodes.old, keyword) != new.keyword_digest(nodes.new, keyword)
+
+    def _annotations(self, site: Site, nodes: Both[Node]) -> None:
+        for keyword in nodes.new | nodes.old:
+            if keyword not in CONSTRAINTS and self._differ(nodes, keyword):
+                old, new = (node.get(keyword, ABSENT) for node in nodes)
+                path = self._path(nodes, [keyword])
+                self.notes += note_changes(keyword, old, new, path, site.name(), is_root=not site.steps)
+
+    def _family(self, site: Site, nodes: Both[Node], family: tuple[str, ...]) -> None:
+        if not any(self._differ(nodes, keyword) for keyword in family):
+            return
+        rules = Both(*({keyword: node[keyword] for keyword in family if keyword in node} for node in nodes))
+        code, message, weight = describe(family, site.name(), nodes, self._normals)
+        is_closing = family == ("unevaluatedProperties",)
+        self.edits.append(
+            Edit(code, message, self._path(nodes, family), site, nodes, Both(*nodes) if is_closing else rules, weight)
+        )
+        self._annotations_within(site, rules)
+
+    def _annotations_within(self, site: Site, rules: Both[Json]) -> None:
+        """Subschemas that we judge whole may still have been reworded."""
+        old, new = (dict(_notes_in(normal, rule)) for normal, rule in zip(self._normals, rules, strict=True))
+        gone = {key[0]: old[key] for key in old if key not in new}
+        for (keyword, digest), (path, value) in new.items():
+            if (keyword, digest) not in old:
+                before = gone.pop(keyword, ((), ABSENT))[1]
+                owner = f"a rule on {site.name()}"
+                self.notes += note_changes(keyword, before, value, (*self._bases.new, *path), owner, is_root=False)
+        for keyword, (path, value) in gone.items():
+            owner = f"a rule on {site.name()}"
+            self.notes += note_changes(keyword, value, ABSENT, (*self._bases.old, *path), owner, is_root=False)
+
+    def _emptied(self, site: Site, nodes: Both[Node]) -> None:
+        passes = "any object" if "type" in nodes.new else "anything"
+        if site.steps or site.in_result:
+            message, weight = f"the schema of {site.name()} was emptied, so {passes} passes", 80
+        else:
+            message, weight = f"the input schema was emptied: it declares no parameters, and {passes} passes", 100
+        path = self._path(nodes, ())
+        self.edits.append(Edit("schema-emptied", message, path, site, nodes, nodes, weight, at_least="silent"))
+
+    def _filled(self, site: Site, nodes: Both[Node]) -> None:
+        family = "the input schema was empty, and now declares parameters"
+        required = listed([site.name(str(name)) for name in nodes.new.of("required", list)])
+        message = f"{family}, and requires {required}" if required else family
+        path = self._path(nodes, ["properties"])
+        self.edits.append(Edit("schema-filled", message, path, site, nodes, nodes, 85, "compatible", family))
+
+    def _replaced(self, site: Site, nodes: Both[Json]) -> None:
+        """One side is `false`, or is no schema."""
+        if nodes.new is False or nodes.old is False:
+            message = f"{site.name()} is {'no longer' if nodes.new is False else 'now'} allowed"
+        else:
+            message = f"the schema of {site.name()} was {show(nodes.old)}, and is now {show(nodes.new)}"
+        where = Both(*(node if isinstance(node, Node) else Node() for node in nodes))
+        path = self._path(where, ()) if isinstance(nodes.new, Node) else (*self._bases.old, *where.old.path)
+        self.edits.append(Edit("constraint-changed", message, path, site, nodes, nodes))
+
+    def _unions(self, site: Site, nodes: Both[Node]) -> Both[Node]:
+        """Compares the branches, and gives back what is left to compare."""
+        keywords = Both(union_keyword(nodes.old), union_keyword(nodes.new))
+        if not any(keywords):
+            return nodes
+        forms = Both(*map(_forms, self._normals, nodes, keywords))
+        pairs = pair_forms(self._normals, *forms)
+        rest = Both(*(node.without(keyword or "") for node, keyword in zip(nodes, keywords, strict=True)))
+        if all(keywords):
+            for a, b in pairs.items():
+                both = Both(forms.old[a], forms.new[b])
+                tag = tag_of(both.old) or tag_of(both.new) if all(isinstance(form, Node) for form in both) else ""
+                self._pending.append((replace(site, form=tag or site.form, among_forms=True), both))
+        else:
+            # A plain schema is compared with the branch most like it, taken together with what surrounds that.
+            a, b = next(iter(pairs.items()), (None, None))
+            old = rest.old if not keywords.old else None if a is None else merged(rest.old, [forms.old[a]])
+            new = rest.new if not keywords.new else None if b is None else merged(rest.new, [forms.new[b]])
+            plain = keywords.index(None)
+            if old is None or new is None or not _has_a_counterpart(nodes[plain], rest[1 - plain], forms[1 - plain]):
+                return nodes
+            rest = Both(old, new)
+        self._unpaired(site, nodes, forms, pairs)
+        self._overlap(site, nodes, keywords)
+        return self._unions(site, rest) if not all(keywords) else rest
+
+    def _unpaired(self, site: Site, nodes: Both[Node], forms: Both[list[Json]], pairs: dict[int, int]) -> None:
+        path, taken = self._path(nodes, ("anyOf", "oneOf")), set(pairs.values())
+        for form in (form for index, form in enumerate(forms.old) if index not in pairs):
+            message = f"{site.name()} can no longer be {describe_form(form)}"
+            scope = Both({"allOf": [nodes.old, form]}, False)
+            self.edits.append(Edit("form-removed", message, path, site, scope, Both(True, False), 70))
+        for form in (form for index, form in enumerate(forms.new) if index not in taken):
+            message = f"{site.name()} can now be {describe_form(form)}"
+            scope = Both(False, {"allOf": [nodes.new, form]})
+            self.edits.append(Edit("form-added", message, path, site, scope, Both(False, True)))
+
+    def _overlap(self, site: Site, nodes: Both[Node], keywords: Both[str | None]) -> None:
+        """Under `oneOf`, a value that fits two branches fails, so even a looser branch can refuse more."""
+        path = self._path(nodes, ("oneOf",))
+        if keywords.new == "oneOf":
+            message = f"the `oneOf` branches of {site.name()} now overlap, and a value that fits two is refused"
+            scope = Both({"allOf": [nodes.old, {"anyOf": nodes.new["oneOf"]}]}, False)
+            rules = Both(True, {"oneOf": nodes.new["oneOf"]})
+            self.edits.append(Edit("forms-overlap", message, path, site, scope, rules, 85, if_proved=True))
+        if keywords.old == "oneOf":
+            message = (
+                f"the `oneOf` branches of {site.name()} overlapped, so a value that fit two was refused; it now passes"
+            )
+            scope = Both(False, {"allOf": [nodes.new, {"anyOf": nodes.old["oneOf"]}]})
+            rules = Both({"oneOf": nodes.old["oneOf"]}, True)
+            self.edits.append(Edit("forms-overlap", message, path, site, scope, rules, 85, if_proved=True))
+
+    def _members(self, site: Site, nodes: Both[Node]) -> None:
+        edits, names = parameter_edits(self._normals, self._bases, site, nodes)
+        self.edits += edits
+        for old, new in names.items():
+            self._descend(site, new, Both(nodes.old["properties"][old], nodes.new["properties"][new]), was=old)
+        extras = Both(*(node.get("additionalProperties", Node(node.path)) for node in nodes))
+        if all(isinstance(extra, Node) for extra in extras) and (all(extras) or not nodes.old.get("properties")):
+            self._descend(site, Wildcard.KEY, extras)
+        elif self._differ(nodes, "additionalProperties"):
+            self.edits.append(undeclared_key_edit(site, nodes, self._path(nodes, ["additionalProperties"])))
+            self._annotations_within(site, Both(*({"not": extra} for extra in extras)))
+
+    def _items(self, site: Site, nodes: Both[Node]) -> None:
+        others = Both(*(node.get("items", Node(node.path)) for node in nodes))
+        old, new = (node.of("prefixItems", list) for node in nodes)
+        length = max(len(old), len(new))
+        old, new = [*old, *[others.old] * length], [*new, *[others.new] * length]
+        for index in range(length):
+            self._descend(site, index, Both(old[index], new[index]))
+        self._descend(site, length or Wildcard.ITEM, others)
+
+    def _descend(self, site: Site, step: Step, nodes: Both[Json], was: str | None = None) -> None:
+        self._pending.append((site.below(Both(step if was is None else was, step), nodes), nodes))
+
+
+def _identity(old: Node, new: Node) -> object:
+    """Equal for two uses of one pair of definitions."""
+    return tuple(tuple(map(node.at, node)) or node.path for node in (old, new))
+
+
+def _forms(normal: Normal, node: Node, keyword: str | None) -> list[Json]:
+    return [normal.resolve(branch) for branch in node[keyword]] if keyword else [node]
+
+
+def _has_a_counterpart(plain: Node, around_union: Node, forms: list[Json]) -> bool:
+    """Whether one of the union's forms can be said to be the plain schema, edited."""
+    if "properties" in around_union:  # the union lists rules about those, such as "one of these two"
+        return False
+    rivals = sum(bool(types_of(form) & types_of(plain)) for form in forms)
+    return bool(plain.keys() & CONSTRAINTS - {"type"}) or ("type" in plain and rivals == 1)
+
+
+def _is_emptied(nodes: Both[Node], site: Site) -> bool:
+    had, has = (node.keys() & CONSTRAINTS for node in nodes)
+    if not has and (site.steps or had - {"type", "additionalProperties"}):
+        return bool(had)
+    # `properties: {}` says that there are no parameters, which is not the same as saying nothing.
+    is_bare_object = has == {"type"} and nodes.new["type"] == ["object"] and "properties" not in nodes.new.paths
+    return is_bare_object and "properties" in had
+
+
+def _notes_in(normal: Normal, rule: Json) -> Iterator[tuple[tuple[str, str], tuple[Path, Json]]]:
+    pending, seen = [rule], set()
+    while pending:
+        if isinstance(node := pending.pop(), dict) and id(node) not in seen:
+            seen.add(id(node))
+            pending += [*(child for _, child in children(node)), normal.target(node)]
+            for keyword in sorted(node.keys() - CONSTRAINTS) if isinstance(node, Node) else ():
+                yield (keyword, normal.digest(node[keyword])), (node.at(keyword), node[keyword])

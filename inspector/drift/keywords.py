@@ -1,0 +1,45 @@
+"""JSON Schema's keywords, sorted by what a change to one can mean. Any other key is an annotation."""
+
+from inspector.schema.dialects import DRAFT_4, DRAFT_6, DRAFT_7, DRAFT_2019, DRAFT_2020
+
+UNIONS = ("anyOf", "oneOf")
+SET_LIKE = frozenset({"type", "enum", "required", "allOf", *UNIONS})
+SPELLING = frozenset({"$schema", "$anchor"})
+
+# Keywords that are judged together, by the type of value that they constrain (None: any).
+FAMILIES: dict[str | None, tuple[tuple[str, ...], ...]] = {
+    None: (
+        *(("type",), ("enum",), ("const",), ("allOf",), ("anyOf",), ("oneOf",), ("not",), ("if", "then", "else")),
+        *(("$ref",), ("$dynamicRef", "$dynamicAnchor", "$recursiveRef", "$recursiveAnchor")),
+    ),
+    "string": (("pattern",), ("minLength",), ("maxLength",)),
+    "number": (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum"), ("multipleOf",)),
+    "array": (
+        *(("minItems",), ("maxItems",), ("uniqueItems",), ("contains", "minContains", "maxContains")),
+        *(("unevaluatedItems",), ("additionalItems",)),
+    ),
+    "object": (
+        *(("minProperties",), ("maxProperties",), ("propertyNames",), ("patternProperties",)),
+        *(("dependentRequired",), ("dependentSchemas",), ("dependencies",), ("unevaluatedProperties",)),
+    ),
+}
+# Followed member by member, rather than judged whole; with the kind of value that each must hold for that.
+MEMBERS: dict[str, type] = {"properties": dict, "required": list, "prefixItems": list}
+CONSTRAINTS = frozenset(keyword for group in FAMILIES.values() for family in group for keyword in family) | {
+    *MEMBERS,
+    "items",
+    "additionalProperties",
+}
+# Under these, a looser subschema can make the whole stricter.
+NOT_MONOTONE = frozenset({"oneOf", "not", "if", "maxContains", "unevaluatedProperties", "unevaluatedItems"})
+
+_SINCE_2020 = {"prefixItems", "$dynamicRef", "$dynamicAnchor"}
+_SINCE_2019 = {"dependentRequired", "dependentSchemas", "unevaluatedProperties", "unevaluatedItems"}
+_BEFORE_2019 = _SINCE_2020 | _SINCE_2019 | {"minContains", "maxContains", "$recursiveRef", "$recursiveAnchor"}
+IGNORED_BY = {
+    DRAFT_2020: {"additionalItems", "$recursiveRef", "$recursiveAnchor"},
+    DRAFT_2019: _SINCE_2020,
+    DRAFT_7: _BEFORE_2019,
+    DRAFT_6: _BEFORE_2019 | {"if", "then", "else"},
+    DRAFT_4: _BEFORE_2019 | {"if", "then", "else", "const", "contains", "propertyNames"},
+}

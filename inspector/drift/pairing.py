@@ -1,0 +1,38 @@
+"""Which old tool is which new one: by name, then by likeness."""
+
+from collections.abc import Mapping
+
+from inspector.drift.matching import best_pairs, name_parts, overlap
+from inspector.drift.words import content_words
+from inspector.model.calls import Tool
+
+_LEAST_LIKENESS = 0.62
+
+
+def pair_tools(old: Mapping[str, Tool], new: Mapping[str, Tool]) -> dict[str, str]:
+    """Old names to new."""
+    if len(old) == len(new) == 1:  # whoever gives two single tools wants them compared
+        return dict(zip(old, new, strict=True))
+    gone = {name: _Traits(tool) for name, tool in old.items() if name not in new}
+    come = {name: _Traits(tool) for name, tool in new.items() if name not in old}
+    features = [{name: traits.features for name, traits in side.items()} for side in (gone, come)]
+    renamed = best_pairs(features[0], features[1], lambda a, b: gone[a].likeness(come[b]), _LEAST_LIKENESS)
+    return {name: name for name in old if name in new} | renamed
+
+
+class _Traits:
+    def __init__(self, tool: Tool) -> None:
+        properties = tool.schema.get("properties") if isinstance(tool.schema, dict) else None
+        self.parts = name_parts(tool.name)
+        self.words = set(content_words(tool.description))
+        self.parameters = set(properties) if isinstance(properties, dict) else set()
+        self.description = tool.description
+        self.features = {*self.parts, *self.words, *self.parameters, f"said {tool.description}"}
+
+    def likeness(self, other: "_Traits") -> float:
+        parts = overlap(self.parts, other.parts)
+        parameters = overlap(self.parameters, other.parameters) if self.parameters or other.parameters else 1
+        if not self.words and not other.words:
+            return 0.6 * parts + 0.4 * parameters
+        verbatim = self.description == other.description
+        return 0.3 * parts + 0.5 * overlap(self.words, other.words) + 0.2 * parameters + 0.1 * verbatim

@@ -1,0 +1,51 @@
+"""The ranked list: every change once, with one edit made across many tools as one entry."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import log2
+
+from inspector.drift.report import IMPACTS, Change, Entry, Impact, ToolDrift
+
+_SHARED_FROM = 2  # tools
+
+
+def rank(tools: Sequence[ToolDrift], server: Sequence[Change] = ()) -> tuple[Entry, ...]:
+    alike: dict[object, dict[int, list[Change]]] = defaultdict(lambda: defaultdict(list))
+    for index, tool in enumerate(tools):
+        for change in tool.changes:
+            alike[change.code, change.impact, change.family or (change.message, change.texts)][index].append(change)
+    entries = [Entry(change.impact, (change,), (), change.weight) for change in server]
+    own: dict[tuple[int, Impact], list[Change]] = defaultdict(list)
+    for by_tool in alike.values():
+        if len(by_tool) >= _SHARED_FROM:
+            changes = [change for changes in by_tool.values() for change in changes]
+            entries.append(_shared_entry(changes, tuple(tools[index] for index in by_tool)))
+            continue
+        for index, changes in by_tool.items():
+            own[index, changes[0].impact] += changes
+    for (index, impact), changes in own.items():
+        changes.sort(key=lambda change: -change.weight)
+        # A second change that moved a lot backs up the first, but many small ones do not add up to a large one.
+        weight = sum(change.weight * share for change, share in zip(changes, (1, 0.25), strict=False))
+        entries.append(Entry(impact, tuple(_each_witness_once(changes)), (tools[index],), weight))
+    return tuple(sorted(entries, key=lambda entry: (IMPACTS.index(entry.impact), -entry.weight, entry.title)))
+
+
+def _each_witness_once(changes: list[Change]) -> Iterator[Change]:
+    shown = set()
+    for change in changes:
+        text = change.witness and change.witness.text
+        yield replace(change, witness=None) if text in shown else change
+        shown.add(text)
+
+
+def _shared_entry(changes: list[Change], tools: tuple[ToolDrift, ...]) -> Entry:
+    """Its witness is for the first of its tools."""
+    first = changes[0]
+    if any(change.message != first.message for change in changes):
+        first = replace(first, message=first.family)
+    if any(change.texts != first.texts for change in changes):
+        first = replace(first, texts=None)
+    weight = max(change.weight for change in changes)
+    return Entry(first.impact, (first,), tools, weight * (1 + log2(len(tools)) / 25))

@@ -1,0 +1,80 @@
+"""The sentences that every rendering of a report opens with."""
+
+from inspector.drift.report import IMPACTS, DriftReport, Entry, Replay
+from inspector.model.wording import counted, listed, shortened
+
+_NOTABLE = 40  # the weight from which a silent change is named in the headline
+
+
+def headline(report: DriftReport) -> str:
+    if not report.tools:
+        return "There are no tools to compare."
+    if not report.entries:
+        return "Nothing changed." if len(report.tools) == 1 else f"None of the {len(report.tools):,} tools changed."
+    counts, added = report.counts, sum(tool.status == "added" for tool in report.tools)
+    changed_silently = counts["silent"] - added
+    parts = [
+        (counts["breaking"], "has a breaking change", "have breaking changes"),
+        (counts["undecided"], "could not be decided", "could not be decided"),
+        (added, "is new", "are new"),
+        (changed_silently, "changed silently", "changed silently"),
+    ]
+    clauses: list[str] = []
+    for number, one, many in parts:
+        if number:
+            clauses.append(f"{f'{number:,}' if clauses else counted(number, 'tool')} {one if number == 1 else many}")
+    if not clauses and not report.server:
+        only = "every change is compatible" if report.entries[0].impact == "compatible" else "every change is cosmetic"
+        return f"Nothing breaks and nothing changed silently: {only}."
+    said = listed(clauses) + _above_all(report, changed_silently) if clauses else "the server's own text changed"
+    return f"{said}." if counts["breaking"] or counts["undecided"] else f"No declared call breaks, but {said}."
+
+
+def tally(report: DriftReport) -> str:
+    """As in "102 tools before, 114 now"."""
+    old, new = sum(bool(tool.old) for tool in report.tools), sum(bool(tool.new) for tool in report.tools)
+    return counted(new, "tool") if old == new else f"{counted(old, 'tool')} before, {new:,} now"
+
+
+def counts_line(report: DriftReport) -> str:
+    counts = report.counts
+    numbers = [(counts[impact], "only cosmetic" if impact == "cosmetic" else impact) for impact in IMPACTS]
+    parts = [f"{number:,} {what}" for number, what in (*numbers, (len(report.unchanged), "unchanged")) if number]
+    return f"{tally(report)}: {', '.join(parts)}"
+
+
+def cost_line(report: DriftReport) -> str:
+    old, new = report.old_cost, report.new_cost
+    if old.characters == new.characters:
+        return f"context cost unchanged at {new.characters:,} characters (an estimated {new.tokens:,} tokens)"
+    share = f", {(new.characters - old.characters) / old.characters:+.0%}" if old.characters else ""
+    tokens = f"an estimated {old.tokens:,} → {new.tokens:,} tokens"
+    return f"context cost {old.characters:,} → {new.characters:,} characters ({tokens}{share})"
+
+
+def replay_line(replay: Replay) -> str:
+    if not replay.total:
+        return "There are no recorded calls to replay."
+    if replay.unchecked == replay.total:
+        return f"None of your {counted(replay.total, 'call')} could be checked against the old list."
+    failures = f"{replay.failures:,}" if replay.failures else "None"
+    said = f"{failures} of your {counted(replay.total, 'call')} would now fail"
+    rest = [
+        f"{replay.failed_before:,} already failed" * bool(replay.failed_before),
+        f"{replay.unchecked:,} could not be checked" * bool(replay.unchecked),
+    ]
+    return f"{said} ({listed(list(filter(None, rest)))})." if any(rest) else f"{said}."
+
+
+def _above_all(report: DriftReport, changed_silently: int) -> str:
+    entry = next((entry for entry in report.entries if entry.impact == "silent" and _is_of_old_tools(entry)), None)
+    if entry is None or entry.weight < _NOTABLE or not changed_silently:
+        return ""
+    if entry.changes[0].code == "schema-emptied" and len(entry.tools) > 1:
+        whose = "their schemas" if len(entry.tools) == changed_silently else f"{len(entry.tools):,} schemas"
+        return f": {whose} were emptied"
+    return f", `{shortened(entry.title, 60)}` most of all" if len(entry.tools) == 1 < changed_silently else ""
+
+
+def _is_of_old_tools(entry: Entry) -> bool:
+    return any(tool.old for tool in entry.tools)
