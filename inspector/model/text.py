@@ -64,6 +64,9 @@ class Source(Passage):
     def _line_starts(self) -> list[int]:
         return [0, *(found.end() for found in _LINE_BREAK.finditer(self.text))]
 
+    def offset_of(self, line: int, column: int) -> int:
+        return self._line_starts[min(line - self.first_line, len(self._line_starts) - 1)] + column - 1
+
     def _place(self, span: Span) -> Place:
         start, end = span.start, max(span)
         first, last = (bisect_right(self._line_starts, offset) - 1 for offset in (start, end))
