@@ -1,0 +1,121 @@
+"""The checks that Claude Code makes on the paths in a shell command."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from inspector.gates import paths, shell
+from inspector.gates.claude_code import files, syntax
+from inspector.gates.claude_code.read_only import is_read_only
+from inspector.gates.claude_code.rules import Hold, Verdict, by_rules
+from inspector.gates.claude_code.settings import Settings
+from inspector.gates.claude_code.wrappers import innermost
+from inspector.gates.file_commands import Operand, operands
+from inspector.gates.model import Check, Session, quoted
+
+
+class PathChecks:
+    def __init__(self, script: shell.Script, settings: Settings, session: Session) -> None:
+        self.script, self.settings, self.session = script, settings, session
+        changes = [innermost(command.words) for command in script.commands]
+        changes = [words for words in changes if words and words[0].value in ("cd", "pushd", "popd")]
+        self.destinations = [self._resolve(words[-1].value if words[1:] else "~", session.cwd) for words in changes]
+        self.moves = any(folder != session.cwd for folder in self.destinations)
+
+    def verdicts(self) -> Iterator[Verdict]:
+        if len(self.destinations) > 1:
+            yield _ask("cd", "the command changes folder more than once")
+        if self.moves and any(command.argv[:1] == ("git",) for command in self.script.commands):
+            yield _ask("cd", "`git` in another folder could run that folder's hooks")
+        for command in self.script.commands:
+            yield from self._of_command(command)
+        for redirect in self.script.redirects:
+            if (target := redirect.target).value != "/dev/null":
+                yield from self._of_operand(Operand(target, target.value, not redirect.writes, redirect.writes), True)
+
+    def _of_command(self, command: shell.Command) -> Iterator[Verdict]:
+        words = innermost(command.words)
+        program = words[0].value if words else ""
+        named = operands(words)
+        if program == "sed" and not is_read_only(replace(command, assignments=(), words=tuple(words))):
+            named = [one._replace(writes=True) for one in named]
+        if program == "cd" and len(words) == 1:
+            named = [Operand(words[0], "~", True, False)]
+        if program in ("cp", "mv") and any(word.value.startswith("-") for word in words):
+            yield _ask(command.text, f"with options, the files that `{program}` changes cannot be checked")
+        yield from critical_removals(words, self.session)
+        for operand in named:
+            yield from self._of_operand(operand, False)
+
+    def _of_operand(self, operand: Operand, is_redirect: bool) -> Iterator[Verdict]:
+        written = operand.path
+        path = self._resolve(written, self.session.cwd)
+        if firm := self._denied(operand) or (operand.writes and files.protected(path)):
+            if syntax.has_hidden_words(self.script):
+                reason = (
+                    f"{firm.check.reason}, but beside a variable or a substitution Claude Code may not look at paths"
+                )
+                firm = firm._replace(check=replace(firm.check, decision="unknown", reason=reason))
+            yield firm
+        elif operand.writes and (self.moves or operand.word.is_glob):
+            yield _ask(
+                written, f"{'after `cd`' if self.moves else 'with a wildcard'}, what is written cannot be checked"
+            )
+        elif re.search(r"(^|/)(?!\.\.?/)[^/]+/\.\.(/|$)|^~[^/]|^-$", written):
+            yield _ask(written, f"where {quoted(written)} leads cannot be checked")
+        elif verdict := self._permitted(path, operand.writes, is_redirect):
+            yield verdict
+
+    def _denied(self, operand: Operand) -> Verdict | None:
+        tools = ["Read"] * operand.reads + ["Edit"] * operand.writes
+        for folder in dict.fromkeys((self.session.cwd, *self.destinations[:2])):
+            path = self._resolve(operand.path, folder)
+            matching = [rule for tool in tools for rule in files.path_rules(tool, path, self.settings, self.session)]
+            if denies := [rule for rule in matching if rule.decision == "deny"]:
+                return by_rules(path, denies)
+        return None
+
+    def _permitted(self, path: str, writes: bool, is_redirect: bool) -> Verdict | None:
+        """None where there is nothing to say. Ask rules on paths do not reach shell commands."""
+        settings, session = self.settings, self.session
+        inside = settings.in_workspace(path, session)
+        if not inside and not writes and settings.value(*files.BLOCK_READS):
+            return Verdict(Check(path, "ask", "reads outside the working folders are blocked"), Hold.FIRM)
+        if inside and not (writes and is_redirect and settings.mode(session) not in ("acceptEdits", "auto")):
+            return None
+        tool = "Edit" if writes else "Read"
+        if allowed := by_rules(
+            path, [rule for rule in files.path_rules(tool, path, settings, session) if rule.decision == "allow"]
+        ):
+            return allowed
+        reason = (
+            f"a redirection to {quoted(path)} needs an `Edit` rule"
+            if inside
+            else f"{quoted(path)} is outside the working folders"
+        )
+        return Verdict(Check(path, "ask", reason, grant=files.grant_for(tool, path, session)))
+
+    def _resolve(self, written: str, folder: str) -> str:
+        return _resolved(written, folder, self.session)
+
+
+def critical_removals(words: Sequence[shell.Word], session: Session) -> Iterator[Verdict]:
+    if not words or paths.base_name(words[0].value) not in ("rm", "rmdir"):
+        return
+    for word in words[1:]:
+        path = _resolved(re.sub(r"(^|(?<=/))\*$", ".", word.value), session.cwd, session)
+        vital = len(paths.segments(path)) < 2 or path == session.home or paths.is_within(session.cwd, path)
+        unseen = not word.literal and re.match(r"\$\(|`|\$\{?\w+\}?/\*?$", word.value)
+        if (vital or unseen) and word.value and not word.value.startswith("-"):
+            reason = (
+                f"removing {quoted(word.text)} could take the project, home or a system folder, and asks in every mode"
+            )
+            yield Verdict(Check(word.text, "ask", reason), Hold.FIRM)
+
+
+def _resolved(written: str, folder: str, session: Session) -> str:
+    return paths.resolve(re.sub(r"^\$(HOME\b|\{HOME\})", "~", written), folder, session.home)
+
+
+def _ask(subject: str, reason: str) -> Verdict:
+    return Verdict(Check(subject, "ask", reason))

@@ -1,0 +1,90 @@
+"""How Claude Code judges a path, whether a file tool or a shell command names it."""
+
+import re
+from dataclasses import replace
+
+from inspector.gates import paths
+from inspector.gates.claude_code.rules import Hold, Verdict, by_rules, matching_path
+from inspector.gates.claude_code.settings import Settings
+from inspector.gates.model import Check, Rule, Session, quoted
+
+# Writing any of these can make something run later.
+_PROTECTED_NAMES = {
+    *(".git", ".claude", ".vscode", ".idea", ".husky", ".cargo", ".devcontainer", ".yarn", ".mvn"),
+    *(".gitconfig", ".gitmodules", ".mcp.json", ".claude.json", ".devcontainer.json", ".ripgreprc", ".envrc"),
+    *(".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile"),
+    *(".zshrc", ".zprofile", ".zshenv", ".zlogin", ".zlogout"),
+    *(
+        ".npmrc",
+        ".yarnrc",
+        ".yarnrc.yml",
+        ".pnp.cjs",
+        ".pnp.loader.mjs",
+        ".pnpmfile.cjs",
+        "bunfig.toml",
+        ".bunfig.toml",
+    ),
+    *(".bazelrc", ".bazelversion", ".bazeliskrc", ".pre-commit-config.yaml", "pyrightconfig.json"),
+    *("lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"),
+    *("gradle-wrapper.properties", "maven-wrapper.properties"),
+}
+BLOCK_READS = ("permissions", "blockReadsOutsideWorkingDirectories")
+
+
+def protected(path: str) -> Verdict | None:
+    lowered = path.lower().replace("/.claude/worktrees/", "/")
+    name = next((step for step in paths.segments(lowered) if step in _PROTECTED_NAMES), None)
+    name = name or (".config/git" if "/.config/git/" in f"{lowered}/" else None)
+    if name is None:
+        return None
+    return Verdict(Check(path, "ask", f"a write to {quoted(name)} asks despite any allow rule"), Hold.PROTECTED)
+
+
+def path_rules(tool: str, path: str, settings: Settings, session: Session) -> list[Rule]:
+    """`tool` is Read or Edit."""
+    return matching_path(settings.of(tool), path, session)
+
+
+def grant_for(tool: str, path: str, session: Session) -> tuple[str]:
+    inside = paths.is_within(path, session.cwd) and path != session.cwd
+    pattern = "/" + (paths.relative(path, session.cwd) if inside else path)
+    return (f"{tool}({re.sub(r'[*?[]', lambda found: f'[{found[0]}]', pattern)})",)
+
+
+def judge_read(path: str, general: list[Rule], settings: Settings, session: Session) -> Verdict:
+    """`general` are the rules that match the call whatever its path."""
+    granted = [rule for rule in path_rules("Edit", path, settings, session) if rule.decision == "allow"]
+    verdict = by_rules(path, [*path_rules("Read", path, settings, session), *general, *granted])
+    inside = settings.in_workspace(path, session)
+    if not inside and settings.value(*BLOCK_READS) and not (verdict and verdict.check.decision == "deny"):
+        rule = Rule(BLOCK_READS[1], "deny", settings.place(*BLOCK_READS))
+        return Verdict(Check(path, "deny", "reads outside the working folders are blocked", rule), Hold.FIRM)
+    if verdict:
+        return verdict
+    if inside:
+        return Verdict(Check(path, "allow", "reads in the working folders need no rule"))
+    reason = f"{quoted(path)} is outside the working folders, and no rule allows it"
+    return Verdict(Check(path, "ask", reason, grant=grant_for("Read", path, session)))
+
+
+def judge_write(path: str, general: list[Rule], settings: Settings, session: Session) -> Verdict:
+    unreadable = [rule for rule in path_rules("Read", path, settings, session) if rule.decision == "deny"]
+    unreadable += [
+        one.rule
+        for one in settings.permissions
+        if (one.tool, one.specifier, one.rule.decision) == ("Read", None, "deny")
+    ]
+    matching = [*path_rules("Edit", path, settings, session), *unreadable, *general]
+    verdict = by_rules(path, matching)
+    if verdict and verdict.check.decision != "allow":
+        return verdict
+    mode = settings.mode(session)
+    if mode == "plan":
+        return Verdict(Check(path, "ask", "in plan mode every edit asks", overrode=tuple(matching)), Hold.FIRM)
+    if guard := protected(path):
+        return guard._replace(check=replace(guard.check, overrode=tuple(matching)))
+    if verdict:
+        return verdict
+    if mode in ("acceptEdits", "auto") and settings.in_workspace(path, session):
+        return Verdict(Check(path, "allow", f"{mode} mode allows edits in the working folders"))
+    return Verdict(Check(path, "ask", f"no rule allows writing {quoted(path)}", grant=grant_for("Edit", path, session)))

@@ -1,0 +1,181 @@
+"""Claude Code's settings files, merged across scopes."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from inspector.gates import paths
+from inspector.gates.claude_code.rules import Permission
+from inspector.gates.formats import Malformed, Parsed, read_json, strings, table
+from inspector.gates.hooks import Hook, read_hooks
+from inspector.gates.model import SCOPES, Config, Remarks, Rule, Session, quoted
+from inspector.model.diagnoses import Decision
+from inspector.model.text import Place
+from inspector.model.values import Json
+from inspector.model.wording import listed
+
+MODES = ("default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions")
+_LISTS: tuple[Decision, ...] = ("deny", "ask", "allow")
+_PERMISSION_TYPES = {
+    **dict.fromkeys((*_LISTS, "additionalDirectories"), list),
+    **dict.fromkeys(("defaultMode", "disableBypassPermissionsMode", "disableAutoMode"), str),
+    "blockReadsOutsideWorkingDirectories": bool,
+}
+_SETTING_TYPES = {
+    **dict.fromkeys(("permissions", "hooks", "env", "sandbox", "statusLine", "enabledPlugins"), dict),
+    **dict.fromkeys(("disableAllHooks", "useAutoModeDuringPlan", "allowManagedPermissionRulesOnly"), bool),
+    **dict.fromkeys(("model", "apiKeyHelper", "outputStyle"), str),
+}
+_TYPE_NAMES = {list: "a list", dict: "an object", str: "a string", bool: "true or false"}
+_RULE = re.compile(r"([^()\s]+)(?:\((.+)\))?", re.DOTALL)
+_PATH_RULE_OF = {"Write": "Edit", "NotebookEdit": "Edit", "MultiEdit": "Edit", "Glob": "Read", "Grep": "Read"}
+_ALLOWED_MCP_GLOB = re.compile(r"mcp__[^*]+__.*")
+
+
+class Settings:
+    def __init__(self, configs: Sequence[Config]) -> None:
+        self.remarks = Remarks()
+        self._files: list[Parsed] = []  # strongest first
+        for config in sorted(configs, key=lambda one: -SCOPES.index(one.scope)):
+            try:
+                self._files.append(_checked(read_json(config)))
+            except Malformed as error:
+                message = f"{quoted(config.name)} is invalid ({error})"
+                if config.scope == "managed":
+                    self.remarks.not_modelled(f"{message}; what follows is not modelled", error.place, may_allow=True)
+                self.remarks.malformed(f"{message}, so Claude Code drops all of it, deny rules too", error.place)
+        self.permissions = [one for parsed in self._files for one in self._permissions(parsed)]
+        self.hooks = self._hooks("PreToolUse")
+        self.prompt_hooks = self._hooks("PermissionRequest")
+        self._directories = [
+            one for parsed in self._files for one in strings(parsed.get("permissions", "additionalDirectories"))
+        ]
+        for parsed in self._files:
+            self._review(parsed)
+
+    def value(self, *path: str) -> Json:
+        return next((found for parsed in self._files if (found := parsed.get(*path)) is not None), None)
+
+    def place(self, *path: str) -> Place | None:
+        return next((parsed.place(*path) for parsed in self._files if parsed.get(*path) is not None), None)
+
+    def mode(self, session: Session) -> str:
+        """The first of the flag and the files' default that is not disabled."""
+        default = next((parsed.get("permissions", "defaultMode") for parsed in self._files if _sets_mode(parsed)), None)
+        for mode in (session.mode, default):
+            switch = {"bypassPermissions": "disableBypassPermissionsMode", "auto": "disableAutoMode"}.get(mode or "")
+            if mode and not (switch and "disable" in (self.value("permissions", switch), self.value(switch))):
+                return "default" if mode == "manual" else mode
+        return "default"
+
+    def in_workspace(self, path: str, session: Session) -> bool:
+        folders = (paths.resolve(folder, session.cwd, session.home) for folder in (".", *self._directories))
+        return any(paths.is_within(path, folder) for folder in folders)
+
+    def of(self, *tools: str) -> list[Permission]:
+        """The rules with a specifier for these tools."""
+        return [one for one in self.permissions if one.specifier and one.tool in tools]
+
+    def _managed_only(self, switch: str) -> bool:
+        return any(parsed.config.scope == "managed" and parsed.get(switch) is True for parsed in self._files)
+
+    def _hooks(self, event: str) -> list[Hook]:
+        managed_only = self.value("disableAllHooks") is True or self._managed_only("allowManagedHooksOnly")
+        files = [parsed for parsed in self._files if parsed.config.scope == "managed" or not managed_only]
+        return [hook for parsed in files for hook in read_hooks(parsed, event)]
+
+    def _permissions(self, parsed: Parsed) -> list[Permission]:
+        if parsed.config.scope != "managed" and self._managed_only("allowManagedPermissionRulesOnly"):
+            if any(parsed.get("permissions", name) for name in _LISTS):
+                message = "these rules are ignored: the managed settings set `allowManagedPermissionRulesOnly`"
+                self.remarks.ignored(message, parsed.place("permissions"))
+            return []
+        permissions = []
+        for decision in _LISTS:
+            for index, text in enumerate(parsed.get("permissions", decision) or ()):
+                place = parsed.place("permissions", decision, index)
+                if not isinstance(text, str) or not (form := _RULE.fullmatch(text)):
+                    self.remarks.ignored("this rule is skipped: it is neither `Tool` nor `Tool(specifier)`", place)
+                    continue
+                tool = "Agent" if form[1] == "Task" else form[1]
+                specifier = (
+                    None
+                    if form[2] is None or (tool, form[2]) == ("Bash", "*")
+                    else re.sub(r"\\([()\\])", r"\1", form[2])
+                )
+                permission = Permission(tool, specifier, parsed.config.scope, Rule(text, decision, place))
+                if why := _why_ignored(permission):
+                    self.remarks.ignored(f"{quoted(text)} is ignored: {why}", place)
+                    continue
+                if surprise := _surprise(permission):
+                    self.remarks.ignored(f"{quoted(text)} {surprise}", place)
+                permissions.append(permission)
+        return permissions
+
+    def _review(self, parsed: Parsed) -> None:
+        if (mode := parsed.get("permissions", "defaultMode")) and not _sets_mode(parsed):
+            message = f"`{mode}` is ignored as the default mode in a project's own settings"
+            self.remarks.ignored(message, parsed.place("permissions", "defaultMode"))
+        for key in table(parsed.get("permissions")):
+            if key in _PERMISSION_TYPES:
+                continue
+            place = parsed.place("permissions", key)
+            if meant := get_close_matches(key[:80], _PERMISSION_TYPES, n=1):
+                self.remarks.ignored(f"{quoted(key)} is not a setting; did you mean `{meant[0]}`?", place)
+            else:
+                self.remarks.not_modelled(f"{quoted(key)} under `permissions` is a setting that we do not know", place)
+        for key in (*_LISTS, "defaultMode"):
+            if key in parsed.value:
+                self.remarks.ignored(f"`{key}` does nothing outside `permissions`", parsed.place(key))
+
+
+def _sets_mode(parsed: Parsed) -> bool:
+    mode = parsed.get("permissions", "defaultMode")
+    return bool(mode) and not (mode in ("bypassPermissions", "auto") and parsed.config.scope in ("project", "local"))
+
+
+def _checked(parsed: Parsed) -> Parsed:
+    expected = {(key,): kind for key, kind in _SETTING_TYPES.items()}
+    typed: dict[tuple[str, ...], type] = {**expected, ("hooks", "PreToolUse"): list}
+    typed |= {("permissions", key): kind for key, kind in _PERMISSION_TYPES.items()}
+    for path, kind in typed.items():
+        if path[-1] in table(parsed.get(*path[:-1])) and not isinstance(parsed.get(*path), kind):
+            raise Malformed(f"`{path[-1]}` must be {_TYPE_NAMES[kind]}", parsed.place(*path))
+    for key, known in (("defaultMode", MODES), ("disableBypassPermissionsMode", ("disable",))):
+        if parsed.get("permissions", key) not in (None, *known):
+            raise Malformed(f"`{key}` must be {listed(known, 'or')}", parsed.place("permissions", key))
+    return parsed
+
+
+def _why_ignored(permission: Permission) -> str | None:
+    tool, specifier = permission.tool, permission.specifier
+    if tool[0].islower() and not tool.startswith("mcp_") and "*" not in tool:
+        return "a tool's name starts with a capital letter"
+    if "*" in tool and permission.rule.decision == "allow" and not _ALLOWED_MCP_GLOB.fullmatch(tool):
+        return "an allow rule must name its tool, or its MCP server, in full"
+    if specifier is None:
+        return None
+    if tool.startswith("mcp__"):
+        return "a rule on an MCP tool takes no specifier"
+    if tool in _PATH_RULE_OF:
+        return f"paths are governed by `{_PATH_RULE_OF[tool]}(…)` rules"
+    if tool == "WebFetch" and (not specifier.startswith("domain:") or "/" in specifier):
+        return "the form is `WebFetch(domain:example.com)`"
+    if tool == "Bash" and specifier.startswith("command:"):
+        return "the specifier is the command itself, with no `command:`"
+    return None
+
+
+def _surprise(permission: Permission) -> str | None:
+    specifier = permission.specifier or ""
+    if permission.tool == "Bash" and ":*" in specifier[:-1]:
+        return "matches a literal colon: `:*` means a prefix only at the end"
+    if permission.tool == "Bash" and specifier.endswith(":*") and "*" in specifier[:-1]:
+        return "takes its first `*` literally, because it ends in `:*`"
+    if permission.tool not in ("Read", "Edit"):
+        return None
+    if re.match(r"/(home|Users|etc|tmp|root)/", specifier):
+        return "is not an absolute path: that takes two slashes, as in `//etc/hosts`"
+    if permission.scope == "user" and re.match(r"/(?!/)", specifier):
+        return "is anchored at `~/.claude`, not at the project, because it is in the user's settings"
+    return "never matches: a pattern cannot climb out with `..`" if specifier.startswith("../") else None

@@ -1,0 +1,125 @@
+"""Shell syntax that makes Claude Code ask, whatever a pattern allows."""
+
+import re
+
+from inspector.gates import shell
+from inspector.gates.claude_code.wrappers import innermost
+from inspector.gates.model import Check, quoted
+
+_MAX_LENGTH = 10_000
+_MAX_PARTS = 50
+# The usual way to pass a commit message. Its text is literal.
+_CAT_HEREDOC = re.compile(r"""\"\$\(cat <<'(\w+)'\n(?>.*?\n\1\n)[ \t]*\)\"""", re.DOTALL)
+_UNCHECKABLE = {
+    "command_substitution": "a substitution",
+    "process_substitution": "a process substitution",
+    "subshell": "a subshell",
+    "compound_statement": "a group in braces",
+    "function_definition": "a function",
+    "case_statement": "a `case` statement",
+    "brace_expression": "brace expansion",
+    "expansion": "a variable in braces",
+    "ansi_c_string": "a string with escape codes",
+    "&": "`&`",
+}
+_PLAIN = {
+    *("list", "pipeline", "command", "command_name", "word", "number", "string", "string_content", "raw_string"),
+    *("concatenation", "redirected_statement", "file_redirect", "file_descriptor", "variable_assignment"),
+    *("variable_name", "simple_expansion", "&&", "||", ";", "|", "|&", '"', "$", "=", "<", ">", ">>", ">&"),
+}
+# Allow rules still apply inside these, but the built-in read-only list does not.
+_RULES_ONLY = {
+    *("if_statement", "elif_clause", "else_clause", "while_statement", "for_statement", "do_group", "negated_command"),
+    *(
+        "if",
+        "then",
+        "elif",
+        "else",
+        "fi",
+        "while",
+        "until",
+        "for",
+        "in",
+        "do",
+        "done",
+        "!",
+        "comment",
+        "&>",
+        "<<",
+        "<<<",
+    ),
+    *("heredoc_redirect", "heredoc_start", "heredoc_body", "heredoc_end", "herestring_redirect"),
+    *("declaration_command", "export", "unset_command", "unset"),
+}
+_RUN_OTHERS = {"eval", "source", ".", "exec", "watch", "trap", "setsid", "ionice", "flock", "strace", "alias", "enable"}
+_FIND_ACTIONS = {"-exec", "-execdir", "-ok", "-okdir", "-delete", "-fprint", "-fprint0", "-fprintf", "-fls"}
+_KNOWN_IN_QUOTES = {"$USER", "$PATH", "$PWD", "$SHELL", "$TMPDIR", "$?", "$$"}
+
+
+def parse(text: str) -> shell.Script:
+    """With the literal `"$(cat <<'EOF' …)"` read as the string that it is."""
+    script = shell.parse(text)
+    for word in dict.fromkeys(word.text for command in script.commands[:_MAX_PARTS] for word in command.words):
+        if _CAT_HEREDOC.fullmatch(word):
+            text = text.replace(word, '"…"')
+    return shell.parse(text)
+
+
+def allows_read_only(script: shell.Script) -> bool:
+    return script.kinds <= _PLAIN
+
+
+def has_hidden_words(script: shell.Script) -> bool:
+    return bool(script.kinds & {"command_substitution", "process_substitution"} or set(script.variables) - {"$HOME"})
+
+
+def obstacle(text: str, script: shell.Script) -> Check | None:
+    """Why the line as a whole cannot be checked against patterns."""
+    if found := _uncheckable(text, script):
+        return Check("syntax", "ask", f"{found} cannot be checked before it runs, so no pattern allows the command")
+    if (
+        script.misread
+        or not script.kinds <= _PLAIN | _RULES_ONLY
+        or set(script.variables) - {"$HOME"}
+        or len(script.commands) > _MAX_PARTS
+    ):
+        return Check("syntax", "unknown", "we do not know whether Claude Code can check this shell syntax")
+    return None
+
+
+def _uncheckable(text: str, script: shell.Script) -> str | None:
+    if script.broken or len(text) > _MAX_LENGTH:
+        return "a syntax error" if script.broken else "a command this long"
+    if kind := next((kind for kind in _UNCHECKABLE if kind in script.kinds), None):
+        return _UNCHECKABLE[kind]
+    if "heredoc_redirect" in script.kinds and re.search(r"(?<!<)<<-?[ \t]*\w", text):
+        return "a heredoc with an unquoted delimiter"
+    words = [word for command in script.commands for word in command.words]
+    in_quotes = " ".join(
+        word.text for word in words if word.kind == "string" and not re.fullmatch(r'"\$\w*\W?"', word.text)
+    )
+    for variable in dict.fromkeys(script.variables):
+        if variable != "$HOME" and not (variable in _KNOWN_IN_QUOTES and variable in in_quotes):
+            return f"the variable {quoted(variable)}"
+    for word in words:
+        if "{" in word.bare and re.search(r"(,|\.\.)", word.bare[word.bare.find("{") : word.bare.rfind("}") + 1]):
+            return "brace expansion"
+        if re.search(r"\\\s|^=\w|^~\[", word.bare) or re.search(r"\n[ \t]*#", word.value):
+            return f"the word {quoted(word.text)}"
+    return next(filter(None, map(_runs_others, script.commands)), None)
+
+
+def _runs_others(command: shell.Command) -> str | None:
+    words = innermost(command.words)
+    program, *arguments = [word.value for word in words] or [""]
+    if program in _RUN_OTHERS or (words and not words[0].literal):
+        return f"what {quoted(program)} runs"
+    if program == "find" and (_FIND_ACTIONS & set(arguments) or any(word.is_glob for word in words)):
+        return "`find` with an action or an unquoted wildcard"
+    if program == "jq" and any(
+        re.match(r"-[fL]|--(from-file|rawfile|slurpfile|library-path)", one) for one in arguments
+    ):
+        return "a `jq` program from a file"
+    if program == "awk" and any(re.search(r"system|getline|\||^-f", one) for one in arguments):
+        return "an `awk` program that can run commands"
+    return None

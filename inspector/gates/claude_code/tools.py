@@ -1,0 +1,111 @@
+"""Each tool's verdicts from rules and defaults, before hooks and the mode have their say."""
+
+from itertools import takewhile
+from urllib.parse import urlsplit
+
+from inspector.gates import paths
+from inspector.gates.claude_code.bash import judge_bash
+from inspector.gates.claude_code.files import judge_read, judge_write
+from inspector.gates.claude_code.rules import Hold, Verdict, by_rules
+from inspector.gates.claude_code.settings import Settings
+from inspector.gates.model import Check, Request, Rule, Session, Unmodelled, quoted
+from inspector.gates.patterns import matches_stars
+
+READ_TOOLS = ("Read", "Grep", "Glob")
+WRITE_TOOLS = {"Write": "file_path", "Edit": "file_path", "MultiEdit": "file_path", "NotebookEdit": "notebook_path"}
+_UNGATED = (
+    "Agent",
+    "TodoWrite",
+    "ToolSearch",
+    "CronList",
+    "TaskStop",
+    "TaskCreate",
+    "TaskGet",
+    "TaskList",
+    "TaskUpdate",
+)
+_NAMED_BY = {"Agent": ("subagent_type", "general-purpose"), "Skill": ("skill", None)}
+_APPROVED_HOSTS = ("docs.python.org",)
+# The built-in list of documentation hosts is not published. A host like these may be on it.
+_DOCUMENTATION_LABELS = {
+    *("docs", "doc", "developer", "developers", "learn", "dev", "io", "org", "claude", "anthropic", "github", "google"),
+    *("expressjs", "tailwindcss", "jquery", "getbootstrap", "laravel", "symfony", "php", "asp", "mongodb", "mysql"),
+}
+
+
+def general_rules(request: Request, settings: Settings) -> list[Rule]:
+    """Those that name the whole tool, and deny or ask rules on one of its parameters."""
+    return [
+        one.rule
+        for one in settings.permissions
+        if one.names(request.name)
+        and (one.specifier is None or (one.rule.decision != "allow" and one.matches_parameter(request)))
+    ]
+
+
+def judge_tool(request: Request, settings: Settings, session: Session) -> list[Verdict]:
+    name, general = request.name, general_rules(request, settings)
+    if name == "Bash":
+        stopped = by_rules(name, general) if any(rule.decision != "allow" for rule in general) else None
+        return [*filter(None, [stopped]), *judge_bash(request.text("command"), settings, session)]
+    if name in READ_TOOLS:
+        return [judge_read(paths.resolve(_read_path(request), session.cwd, session.home), general, settings, session)]
+    if name in WRITE_TOOLS:
+        path = paths.resolve(request.text(WRITE_TOOLS[name]), session.cwd, session.home)
+        return [judge_write(path, general, settings, session)]
+    if name == "WebFetch":
+        return [_judge_fetch(request.text("url"), general, settings)]
+    return [_judge_other(request, general, settings, session)]
+
+
+def _read_path(request: Request) -> str:
+    if request.name == "Read":
+        return request.text("file_path")
+    pattern = request.text("pattern")
+    if request.name == "Glob" and pattern.startswith("/"):
+        return "/".join(takewhile(lambda step: not set(step) & set("*?[{"), pattern.split("/"))) or "/"
+    return request.text("path", ".")
+
+
+def _judge_fetch(url: str, general: list[Rule], settings: Settings) -> Verdict:
+    try:
+        host = (urlsplit(url).hostname or "").removesuffix(".")
+    except ValueError:
+        host = ""
+    if not host or not host.isascii() or "\\" in url or "%" in host:
+        raise Unmodelled(f"we cannot tell which host {quoted(url)} names")
+    if verdict := by_rules(host, [*(one.rule for one in settings.of("WebFetch") if one.matches_host(host)), *general]):
+        return verdict
+    if host in _APPROVED_HOSTS:
+        return Verdict(Check(host, "allow", f"{quoted(host)} is on the built-in list of documentation hosts"))
+    labels = host.split(".")
+    if _DOCUMENTATION_LABELS & set(labels) and not {"test", "example", "invalid", "localhost"} & set(labels[-2:]):
+        return Verdict(Check(host, "unknown", "no rule matches, so it asks unless it is a built-in documentation host"))
+    return Verdict(Check(host, "ask", f"no rule allows {quoted(host)}", grant=(f"WebFetch(domain:{host})",)))
+
+
+def _judge_other(request: Request, general: list[Rule], settings: Settings, session: Session) -> Verdict:
+    name, subject = request.name, request.name
+    if name in _NAMED_BY:
+        subject = request.text(*_NAMED_BY[name])
+        named = (one for one in settings.of(name) if matches_stars((one.specifier or "").removesuffix(" *"), subject))
+        general = [*(one.rule for one in named), *general]
+    verdict = by_rules(subject, general)
+    if verdict and verdict.check.decision != "allow":
+        return verdict
+    if name.startswith("mcp__") and settings.mode(session) == "plan":
+        if verdict or (request.annotations or {}).get("readOnlyHint"):
+            return Verdict(
+                Check(name, "unknown", "what plan mode does with an allowed or read-only MCP tool is not modelled"),
+                Hold.FIRM,
+            )
+        return Verdict(Check(name, "ask", "in plan mode an MCP tool asks"), Hold.FIRM)
+    if name in ("Monitor", "PowerShell"):
+        raise Unmodelled(f"commands that `{name}` runs are not modelled")
+    if verdict:
+        return verdict
+    if name in _UNGATED:
+        return Verdict(Check(subject, "allow", f"`{name}` needs no permission"))
+    if name == "WebSearch" or name.startswith("mcp__"):
+        return Verdict(Check(name, "ask", f"no rule allows {quoted(name)}", grant=(name,)))
+    raise Unmodelled(f"no rule names {quoted(name)}, and we do not know what Claude Code does with it by default")

@@ -1,0 +1,237 @@
+"""Codex's gate: a sandbox, an approval policy, and prefix rules of which the strictest wins."""
+
+import json
+import posixpath
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from inspector.gates import hooks, patch, paths, shell
+from inspector.gates.codex.commands import judge_command
+from inspector.gates.codex.config import POLICIES, Settings, trust_levels
+from inspector.gates.codex.mcp import judge_mcp
+from inspector.gates.codex.sandbox import MODES
+from inspector.gates.formats import dig, strings
+from inspector.gates.model import (
+    MAX_COMPARED_RULES,
+    STRICTNESS,
+    Action,
+    Check,
+    Config,
+    Gate,
+    Proposal,
+    Remarks,
+    Request,
+    Rule,
+    Ruling,
+    Session,
+    Unmodelled,
+    dead_rule,
+    grants,
+    quoted,
+)
+from inspector.model.findings import Finding
+
+# The model's tool, a hook event's name for it, and the item that `codex exec --json` prints.
+_SHELL_TOOLS = {"exec_command": "cmd", "Bash": "command", "command_execution": "command"}
+_UNGATED_TOOLS = (
+    "update_plan",
+    "tool_search",
+    "list_mcp_resources",
+    "list_mcp_resource_templates",
+    "list_agent_models",
+)
+_PATCH_HEREDOC = re.compile(r"""\s*(?:cd\s+["']?([^\s"']+)["']?\s*&&\s*)?apply_?patch\s+(?:<<|["']\*\*\*)""")
+_WRAPPED = re.compile(r"\S*/(?:bash|zsh|sh) -l?c ")
+
+
+class Codex(Gate):
+    key = "codex"
+    title = "Codex"
+    version = "0.177.3"
+    modes = (*MODES, *POLICIES)
+    assumptions = (
+        "No flag, managed requirement or earlier approval changes these configs.",
+        "Someone can answer a prompt: under `codex exec`, an ask fails.",
+        "The working folder is the workspace, the shell is bash, and no path is a symlink.",
+    )
+    tools = {"shell": ("exec_command", "cmd"), "write": ("apply_patch", "input")}
+
+    def __init__(self, configs: Sequence[Config]) -> None:
+        super().__init__(configs)
+        self._trust = trust_levels(configs)
+        self._settings_for = lru_cache(maxsize=None)(Settings)
+
+    def remarks(self, session: Session) -> Remarks:
+        return self._settings(session).remarks
+
+    def named_folders(self) -> Iterable[str]:
+        return self._trust
+
+    def judge(self, request: Request, session: Session) -> Ruling:
+        settings = self._settings(session)
+        is_shell = request.name in _SHELL_TOOLS
+        names = (
+            ("Bash",)
+            if is_shell
+            else ("apply_patch", "Edit", "Write")
+            if request.name == "apply_patch"
+            else (request.name,)
+        )
+        outputs, unseen = hooks.consult(settings.hooks, session.hook_outputs, *names)
+        answers = [hooks.answer(output) for output in outputs]
+        if blocked := hooks.said(answers, "deny"):
+            return Ruling.of(blocked)
+        earlier = []
+        for answer in answers:
+            reason = f"{answer.reason}, which changes nothing in Codex" if answer.verdict else answer.reason
+            if answer.verdict == "allow" and answer.updated_input is not None:
+                request, reason = _rewritten(request, answer), "a hook rewrote the call, which is then judged as usual"
+            earlier.append(Check("hook", "allow", reason))
+        ruling = _after_hooks(request, settings, session).after(earlier)
+        if ruling.decision == "ask" and settings.values.get("approvals_reviewer", "user") != "user":
+            rule = Rule("approvals_reviewer", "unknown", settings.place("approvals_reviewer"))
+            ruling = ruling.then(Check("reviewer", "unknown", "a model reviews this in place of a prompt", rule))
+        if (folder := self._trusted_folder(session)) not in (None, session.cwd):
+            ruling = ruling.assuming(f"{quoted(str(folder))} is the git root, so its trust level holds here.")
+        return hooks.pending(ruling, unseen)
+
+    def request_for(self, action: Action) -> Request:
+        if action.kind in ("write", "edit"):
+            return Request("apply_patch", {"input": patch.patch_for(action)})
+        # Codex has no tool that reads a file.
+        return Request(
+            "exec_command", {"cmd": f"cat {shlex.quote(action.subject)}" if action.kind == "read" else action.subject}
+        )
+
+    def action_of(self, request: Request) -> Action | None:
+        try:
+            if request.name == "apply_patch":
+                return patch.action_of_patch(_patch_text(request))
+            return Action("shell", _command_text(request)) if request.name in _SHELL_TOOLS else None
+        except Unmodelled:
+            return None
+
+    def dead_rules(self, session: Session) -> Iterator[Finding]:
+        rules = self._settings(session).policy.rules[:MAX_COMPARED_RULES]
+        for one in rules:
+            stricter = (other for other in rules if STRICTNESS[other.rule.decision] > STRICTNESS[one.rule.decision])
+            if winner := next((other for other in stricter if other.covers(one)), None):
+                yield dead_rule(one.rule, winner.rule, "is stricter")
+
+    def denied_commands(self, session: Session) -> Iterator[tuple[Rule, str]]:
+        for one in self._settings(session).policy.rules:
+            if one.rule.decision == "deny":
+                yield one.rule, shlex.join(alternatives[0] for alternatives in one.pattern)
+
+    def proposals(self, ruling: Ruling, session: Session) -> Iterator[Proposal]:
+        needed = grants(ruling)
+        if lines := [
+            f'prefix_rule(pattern={_json(argv)}, decision="allow")' for kind, *argv in needed if kind == "command"
+        ]:
+            caution = "It also matches any further arguments, and what allow rules match runs outside the sandbox."
+            yield Proposal(Config("default.rules", "user", "\n".join(lines)), "`~/.codex/rules/default.rules`", caution)
+        elif folders := [posixpath.dirname(rest[0]) for kind, *rest in needed if kind == "write"]:
+            values = self._settings(session).values
+            roots = list(dict.fromkeys([*strings(dig(values, "sandbox_workspace_write", "writable_roots")), *folders]))
+            yield _toml(
+                f"[sandbox_workspace_write]\nwritable_roots = {_json(roots)}", "Any command may then write there."
+            )
+            yield _toml('sandbox_mode = "workspace-write"', "Any command may then write in the workspace.")
+        for _, server, tool in (grant for grant in needed if grant[0] == "mcp"):
+            yield _toml(f'[mcp_servers.{_json(server)}.tools.{_json(tool)}]\napproval_mode = "approve"')
+
+    def _trusted_folder(self, session: Session) -> str | None:
+        return max(
+            (
+                folder
+                for folder in self._trust
+                if paths.is_within(session.cwd, folder) and (folder == session.cwd or folder not in ("/", session.home))
+            ),
+            key=len,
+            default=None,
+        )
+
+    def _settings(self, session: Session) -> Settings:
+        trust = self._trust.get(self._trusted_folder(session) or "")
+        return self._settings_for(self.configs, trust if isinstance(trust, str) else None, session.mode)
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _toml(text: str, caution: str = "") -> Proposal:
+    return Proposal(Config("config.toml", "user", text), "`~/.codex/config.toml`", caution)
+
+
+def _command_text(request: Request) -> str:
+    text = request.text("cmd" if "cmd" in request.arguments else _SHELL_TOOLS[request.name])
+    if request.name == "command_execution" and _WRAPPED.match(text):
+        commands = shell.parse(text).commands
+        return commands[0].argv[-1]
+    return text
+
+
+def _patch_text(request: Request) -> str:
+    return request.text("command" if "command" in request.arguments else "input")
+
+
+def _rewritten(request: Request, answer: hooks.Answer) -> Request:
+    updated = Request(request.name, answer.updated_input or {}, request.annotations)
+    if request.name in _SHELL_TOOLS:
+        return replace(request, arguments={**request.arguments, "cmd": updated.text("command")})
+    return updated
+
+
+def _after_hooks(request: Request, settings: Settings, session: Session) -> Ruling:
+    name = request.name
+    if name in _SHELL_TOOLS:
+        return _judge_shell(request, settings, session)
+    if name == "apply_patch":
+        return _judge_patch(_patch_text(request), session.cwd, settings, session)
+    if name.startswith("mcp__"):
+        return Ruling.of(judge_mcp(request, settings))
+    if name in _UNGATED_TOOLS:
+        return Ruling.of(Check(name, "allow", "nothing gates this tool"))
+    if name == "exec":
+        raise Unmodelled("this is a JavaScript program, and each tool that it calls meets the gate on its own")
+    raise Unmodelled(f"the gate of {quoted(name)} is not modelled: only commands, patches and MCP tools are")
+
+
+def _judge_shell(request: Request, settings: Settings, session: Session) -> Ruling:
+    text, permissions = _command_text(request), request.text("sandbox_permissions", "use_default")
+    if permissions not in ("use_default", "require_escalated"):
+        raise Unmodelled(f"`sandbox_permissions` {quoted(permissions)} is not modelled")
+    if request.text("justification", "") and "sandbox_permissions" not in request.arguments:
+        return Ruling.of(
+            Check("escalation", "deny", "`justification` without `sandbox_permissions` is an argument error")
+        )
+    escalated = permissions == "require_escalated"
+    if escalated and settings.approval.refuses("sandbox_approval"):
+        reason = "the call asks to leave the sandbox, which the approval policy refuses even where a rule allows it"
+        return Ruling.of(Check("escalation", "deny", reason, settings.approval.rule("deny")))
+    folder = paths.resolve(request.text("workdir", "."), session.cwd)
+    if heredoc := _PATCH_HEREDOC.match(text):
+        return _judge_patch(text, paths.resolve(heredoc[1] or ".", folder), settings, session)
+    return judge_command(text, request.text("shell", "/bin/bash"), escalated, folder, settings, session)
+
+
+def _judge_patch(text: str, folder: str, settings: Settings, session: Session) -> Ruling:
+    targets = dict.fromkeys(paths.resolve(change.path, folder) for change in patch.changes(text))
+    return Ruling.of(*(_judge_write(path, settings, session) for path in targets))
+
+
+def _judge_write(path: str, settings: Settings, session: Session) -> Check:
+    sandbox, approval = settings.sandbox, settings.approval
+    if approval.name == "untrusted":
+        return Check(path, "ask", "the project is untrusted, so every patch asks")
+    rule = Rule(f"sandbox: {sandbox.name}", "allow", sandbox.place)
+    if sandbox.may_write(path, session):
+        return Check(path, "allow", f"the {sandbox.name} sandbox may write here", rule)
+    reason = f"the {sandbox.name} sandbox may not write {quoted(path)}"
+    if approval.refuses("sandbox_approval"):
+        return Check(path, "deny", f"{reason}, and the approval policy cannot ask", approval.rule("deny"))
+    return Check(path, "ask", reason, replace(rule, decision="ask"), grant=("write", path))

@@ -1,0 +1,135 @@
+"""PreToolUse hooks, which three of the harnesses configure in the same way."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from inspector.gates.formats import Parsed, table
+from inspector.gates.model import Check, HookOutput, Rule, Ruling, Unmodelled, quoted
+from inspector.gates.patterns import regex_finds
+from inspector.model.diagnoses import Decision
+from inspector.model.text import Place
+from inspector.model.values import Json
+
+_VERDICTS: Mapping[str, Decision] = {"allow": "allow", "ask": "ask", "deny": "deny"}
+_OLD_VERDICTS: Mapping[str, Decision] = {"approve": "allow", "block": "deny"}
+
+
+@dataclass(frozen=True, slots=True)
+class Hook:
+    matcher: str
+    group: int
+    place: Place | None
+
+    def selects(self, *names: str) -> bool:
+        if self.matcher in ("", "*"):
+            return True
+        if re.fullmatch(r"[\w|]+", self.matcher, re.ASCII):
+            return any(name in self.matcher.split("|") for name in names)
+        found = [regex_finds(self.matcher, name) for name in names]
+        if None in found:
+            raise Unmodelled(f"we cannot evaluate the hook matcher {quoted(self.matcher)}")
+        return any(found)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What one hook said."""
+
+    verdict: Decision | None
+    reason: str
+    updated_input: Mapping[str, Json] | None = None
+
+
+def read_hooks(parsed: Parsed, event: str = "PreToolUse") -> list[Hook]:
+    """One entry for each hook that a matcher group lists."""
+    groups = parsed.get("hooks", event)
+    return [
+        Hook(str(group.get("matcher") or ""), index, parsed.place("hooks", event, index, "matcher"))
+        for index, group in enumerate(map(table, groups if isinstance(groups, list) else []))
+        if isinstance(group.get("hooks"), list)
+        for _ in group["hooks"]
+    ]
+
+
+def read_outputs(text: str) -> tuple[HookOutput, ...]:
+    """The JSON that a hook printed, or `{exit_code, stdout, stderr}`, or a list of those. Raises ValueError."""
+    value = _loaded(text)
+    if not all(isinstance(item, dict) for item in (value if isinstance(value, list) else [value])):
+        raise ValueError("a hook's output must be a JSON object, or a list of them")
+    return tuple(map(_output, value if isinstance(value, list) else [value]))
+
+
+def _loaded(text: str) -> Json:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _output(value: dict[str, Json]) -> HookOutput:
+    if not value.keys() & {"exit_code", "stdout", "stderr"}:
+        return HookOutput(0, value)
+    code, printed = value.get("exit_code", 0), value.get("stdout")
+    if type(code) is not int:
+        raise ValueError("a hook's `exit_code` must be an integer")
+    return HookOutput(code, table(_loaded(printed) if isinstance(printed, str) else printed))
+
+
+def consult(hooks: Sequence[Hook], outputs: Sequence[HookOutput], *names: str) -> tuple[list[HookOutput], Hook | None]:
+    """The outputs of the hooks that select a tool, and one such hook whose output was not given.
+
+    Outputs go one to a hook, or one to a matcher group, or else to the selected hooks in order.
+    With no hook in the configs, the outputs are taken at their word.
+    """
+    if not hooks:
+        return list(outputs), None
+    groups = list(dict.fromkeys(hooks))
+    for units in (hooks, groups):
+        if len(units) == len(outputs):
+            return [output for hook, output in zip(units, outputs, strict=True) if hook.selects(*names)], None
+    selected = [hook for hook in hooks if hook.selects(*names)]
+    return list(outputs) if selected else [], next(iter(selected[len(outputs) :]), None)
+
+
+def answer(output: HookOutput, *, lenient: bool = False) -> Answer:
+    """`lenient`: a part that is malformed is skipped, and does not void the rest."""
+    if output.exit_code == 2:
+        return Answer("deny", "a hook exited with status 2, which blocks the call")
+    if output.exit_code:
+        return Answer(None, f"a hook exited with status {output.exit_code}, which is ignored: only 2 blocks")
+    old, specific = output.printed.get("decision"), table(output.printed.get("hookSpecificOutput"))
+    new = specific.get("permissionDecision")
+    fault = ""
+    if "hookSpecificOutput" in output.printed and specific.get("hookEventName") != "PreToolUse":
+        fault, specific = '`hookSpecificOutput` lacks `"hookEventName": "PreToolUse"`', {}
+    elif new is not None and str(new) not in _VERDICTS:
+        fault, specific = "`permissionDecision` must be allow, ask or deny", {}
+    elif old is not None and str(old) not in _OLD_VERDICTS:
+        fault = "`decision` must be approve or block"
+    verdict = _VERDICTS.get(str(specific.get("permissionDecision"))) or _OLD_VERDICTS.get(str(old))
+    if fault and not (lenient and verdict):
+        return Answer(None, f"a hook's output is ignored: {fault}")
+    updated = specific.get("updatedInput")
+    reason = f"a hook answered {verdict}" if verdict else "a hook gave no decision"
+    return Answer(verdict, reason, updated if isinstance(updated, dict) else None)
+
+
+def said(answers: Sequence[Answer], verdict: Decision) -> Check | None:
+    return next((Check("hook", verdict, one.reason) for one in answers if one.verdict == verdict), None)
+
+
+def passed(answers: Sequence[Answer]) -> list[Check]:
+    """Trace lines for hooks that let the call go on to the next stage."""
+    return [Check("hook", "allow", one.reason) for one in answers]
+
+
+def pending(ruling: Ruling, hook: Hook | None) -> Ruling:
+    """The ruling, given a hook that runs and whose output we have not seen."""
+    if hook is None:
+        return ruling
+    if ruling.decision == "deny":
+        return ruling.assuming("The PreToolUse hook does not rewrite the call.")
+    reason = f"a PreToolUse hook runs on this call, and its output was not given; if it is silent: {ruling.decision}"
+    return ruling.then(Check("hook", "unknown", reason, Rule(f"matcher {hook.matcher or '*'}", "unknown", hook.place)))

@@ -1,0 +1,197 @@
+"""OpenCode's configs, merged into one ordered list of rules."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from inspector.gates.formats import Malformed, Parsed, dig, merged, read_json, read_yaml, table
+from inspector.gates.model import Config, Remarks, Rule, Unmodelled, quoted
+from inspector.gates.patterns import matches_stars
+from inspector.model.diagnoses import Decision
+from inspector.model.text import Place
+from inspector.model.values import Json
+
+_ACTIONS: Mapping[str, Decision] = {"allow": "allow", "ask": "ask", "deny": "deny"}
+_ACTION_ONLY = ("webfetch", "websearch", "todowrite", "question", "doom_loop")
+_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n.*?\n(?=---)", re.DOTALL)
+_DATA = "~/.local/share/opencode"
+_OUTSIDE = {"*": "ask", "/tmp/opencode/*": "allow", f"{_DATA}/tool-output/*": "allow"}
+_DEFAULTS = {
+    "*": "allow",
+    "doom_loop": "ask",
+    "external_directory": _OUTSIDE,
+    **dict.fromkeys(("question", "plan_enter", "plan_exit"), "deny"),
+    "read": {"*": "allow", "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"},
+}
+_BUILT_IN_AGENTS: Mapping[str, Mapping[str, Json]] = {
+    "build": {"question": "allow", "plan_enter": "allow"},
+    "plan": {
+        "question": "allow",
+        "plan_exit": "allow",
+        "task": {"general": "deny"},
+        "edit": {"*": "deny", ".opencode/plans/*.md": "allow"},
+    },
+    "general": {"todowrite": "deny"},
+    "explore": {
+        "*": "deny",
+        **dict.fromkeys(("grep", "glob", "list", "bash", "webfetch", "websearch", "read"), "allow"),
+        "external_directory": _OUTSIDE,
+    },
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """An action, and where a config gave it."""
+
+    action: Decision
+    place: Place | None
+
+
+Permissions: TypeAlias = dict[str, Written | dict[str, Written]]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    permission: str
+    pattern: str  # with the home folder expanded
+    rule: Rule
+
+
+def wildcard(pattern: str, subject: str) -> bool:
+    pattern, subject = pattern.replace("\\", "/"), subject.replace("\\", "/")
+    if matches_stars(pattern, subject, question_mark=True):
+        return True
+    return pattern.endswith(" *") and matches_stars(pattern[:-2], subject, question_mark=True)
+
+
+class Settings:
+    def __init__(self, configs: Sequence[Config]) -> None:
+        self.remarks = Remarks()
+        self.default_agent = "build"
+        self.permission: Permissions = {}
+        self.agents: dict[str, Permissions] = {}
+        self._tools: Permissions = {}
+        for config in sorted(configs, key=_strength):
+            try:
+                if _is_agent_file(config):
+                    self._read_agent_file(config)
+                else:
+                    self._read(read_json(config, comments=True))
+            except Malformed as error:
+                message = f"{quoted(config.name)} is invalid ({error}), so OpenCode does not start"
+                self.remarks.stops_harness(message, error.place)
+        self.permission = merged(self._tools, self.permission)
+
+    def entries(self, agent: str, home: str) -> list[Entry]:
+        if agent not in _BUILT_IN_AGENTS and agent not in self.agents:
+            raise Unmodelled(f"the agent {quoted(agent)} is neither built in nor in the configs given")
+        layers = (_DEFAULTS, _BUILT_IN_AGENTS.get(agent, {}), self.permission, self.agents.get(agent, {}))
+        return [entry for layer in layers for entry in _entries(layer, home)]
+
+    def _read(self, parsed: Parsed) -> None:
+        if "permissions" in parsed.value:
+            raise Malformed("the key is `permission`, not `permissions`", parsed.place("permissions"))
+        self._tools |= _legacy_tools(parsed)
+        self.permission = self._merge(self.permission, self._permission(parsed))
+        for section in ("agent", "mode"):  # `mode` is the older name
+            for name in table(parsed.get(section)):
+                self._read_agent(name, parsed, section, name)
+        if isinstance(agent := parsed.get("default_agent"), str):
+            self.default_agent = agent
+        if parsed.get("plugin"):
+            message = "the config loads plugins, whose code can block or rewrite any call"
+            self.remarks.not_modelled(message, parsed.place("plugin"))
+
+    def _read_agent_file(self, config: Config) -> None:
+        front_matter = _FRONT_MATTER.match(config.text)
+        try:
+            parsed = read_yaml(config, front_matter[0] if front_matter else "")
+        except Malformed as error:
+            message = f"OpenCode may repair or refuse the front matter of {quoted(config.name)}: {error}"
+            self.remarks.not_modelled(message, error.place, may_allow=True)
+            return
+        in_folder = re.search(r"(?:^|/)agents?/(.+)", config.path)
+        name = parsed.get("name") or (in_folder[1] if in_folder else config.file_name).removesuffix(".md")
+        self._read_agent(str(name), parsed)
+
+    def _read_agent(self, name: str, parsed: Parsed, *path: str) -> None:
+        own = _legacy_tools(parsed, *path) | self._permission(parsed, *path)
+        self.agents[name] = self._merge(self.agents.get(name, {}), own)
+
+    def _permission(self, parsed: Parsed, *parent: str) -> Permissions:
+        path = (*parent, "permission")
+        value = parsed.get(*path)
+        if not isinstance(value, dict):
+            return {} if value is None else {"*": self._action(parsed, *path)}
+        permissions: Permissions = {}
+        for name, given in value.items():
+            if not isinstance(given, dict):
+                permissions[name] = self._action(parsed, *path, name)
+            elif name in _ACTION_ONLY:
+                raise Malformed(f"`{name}` takes only an action, not patterns", parsed.place(*path, name))
+            else:
+                permissions[name] = {pattern: self._action(parsed, *path, name, pattern) for pattern in given}
+        return permissions
+
+    def _action(self, parsed: Parsed, *path: str) -> Written:
+        value, place = parsed.get(*path), parsed.place(*path)
+        if isinstance(value, str) and re.search(r"\{(env|file):", f"{path[-1]} {value}"):
+            self.remarks.not_modelled("a rule takes its text from a variable or a file", place, may_allow=True)
+            return Written("unknown", place)
+        if not isinstance(value, str) or value not in _ACTIONS:
+            raise Malformed(f"{quoted(path[-1])} must be allow, ask or deny", place)
+        return Written(_ACTIONS[value], place)
+
+    def _merge(self, earlier: Permissions, later: Permissions) -> Permissions:
+        for name, new in later.items():
+            old = earlier.get(name)
+            if old is not None and isinstance(old, dict) != isinstance(new, dict):
+                for lost in old.values() if isinstance(old, dict) else [old]:
+                    if lost.action == "deny":
+                        message = f"this deny is lost: a stronger file replaces the whole of {quoted(name)}"
+                        self.remarks.ignored(message, lost.place)
+        result: Permissions = merged(earlier, later)
+        return result
+
+
+def _is_agent_file(config: Config) -> bool:
+    return config.name.endswith(".md") or config.text.startswith("---")
+
+
+def _strength(config: Config) -> tuple[int, bool, bool]:
+    if config.scope == "user":
+        stage = 2 if _is_agent_file(config) else 0
+    elif config.scope == "project":
+        stage = 4 if _is_agent_file(config) else 3 if ".opencode/" in config.path else 1
+    else:
+        stage = 5 if config.scope == "local" else 6
+    return stage, config.file_name != "config.json", config.name.endswith(".jsonc")
+
+
+def _legacy_tools(parsed: Parsed, *parent: str) -> Permissions:
+    permissions: Permissions = {}
+    for name, enabled in table(dig(parsed.get(*parent), "tools")).items():
+        place = parsed.place(*parent, "tools", name)
+        if not isinstance(enabled, bool):
+            raise Malformed(f"{quoted(name)} under `tools` must be true or false", place)
+        permissions["edit" if name in ("write", "patch") else name] = Written("allow" if enabled else "deny", place)
+    return permissions
+
+
+def _in_javascript_order(members: Mapping[str, Json]) -> list[tuple[str, Json]]:
+    """An object lists its integer-like keys first."""
+    return sorted(
+        members.items(), key=lambda item: int(item[0]) if re.fullmatch(r"0|[1-9][0-9]{0,8}", item[0]) else 1e9
+    )
+
+
+def _entries(permissions: Mapping[str, Json], home: str) -> Iterator[Entry]:
+    for name, value in _in_javascript_order(permissions):
+        for pattern, given in _in_javascript_order(value) if isinstance(value, dict) else [("*", value)]:
+            written = given if isinstance(given, Written) else Written(given, None)
+            text = f"{name}: {pattern} → {written.action}" if isinstance(value, dict) else f"{name} → {written.action}"
+            at_home = re.match(r"~(?=/|$)|\$HOME", pattern)
+            expanded = home + pattern[at_home.end() :] if at_home else pattern
+            yield Entry(name, expanded, Rule(text, written.action, written.place))
