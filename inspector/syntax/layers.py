@@ -12,17 +12,15 @@ Dialect = Literal["json", "python", "bytes", "javascript", "shell"]
 _CONTROLS = {"a": "\a", "b": "\b", "e": "\x1b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "\n": ""}
 _UTF16 = r"u[dD][89abAB]\h{2}\\u[dD][c-fC-F]\h{2}|u\h{4}"
 _BYTE_RUN = r"(?:\\x\h{2}|\\[0-7]{1,3})+"
-# An escape that a dialect does not list is left as it stands.
-ESCAPES: dict[Dialect, re.Pattern[str]] = {
-    dialect: re.compile(pattern.replace(r"\h", "[0-9a-fA-F]"))
-    for dialect, pattern in dict[Dialect, str](
-        json=rf"""\\(?:{_UTF16}|[bfnrt"'/\\])""",
-        python=rf"""\\(?:{_UTF16}|U00(?:0\h|10)\h{{4}}|x\h{{2}}|[0-7]{{1,3}}|[abfnrtv"'\\\n])""",
-        bytes=rf"""{_BYTE_RUN}|\\[abfnrtv"'\\\n]""",
-        javascript=rf"""\\(?:{_UTF16}|u\{{(?:10\h{{4}}|\h{{1,5}})\}}|x\h{{2}}|[bfnrtv0"'`$/\\\n])""",
-        shell=rf"""{_BYTE_RUN}|\\(?:{_UTF16}|U00(?:0\h|10)\h{{4}}|[abefnrtv"'?\\])""",
-    ).items()
+# An escape that a dialect does not list is left as it stands. `\h` is a hexadecimal digit.
+_ESCAPES: dict[Dialect, str] = {
+    "json": rf"""\\(?:{_UTF16}|[bfnrt"'/\\])""",
+    "python": rf"""\\(?:{_UTF16}|U00(?:0\h|10)\h{{4}}|x\h{{2}}|[0-7]{{1,3}}|[abfnrtv"'\\\n])""",
+    "bytes": rf"""{_BYTE_RUN}|\\[abfnrtv"'\\\n]""",
+    "javascript": rf"""\\(?:{_UTF16}|u\{{(?:10\h{{4}}|\h{{1,5}})\}}|x\h{{2}}|[bfnrtv0"'`$/\\\n])""",
+    "shell": rf"""{_BYTE_RUN}|\\(?:{_UTF16}|U00(?:0\h|10)\h{{4}}|[abefnrtv"'?\\])""",
 }
+ESCAPES = {dialect: re.compile(pattern.replace(r"\h", "[0-9a-fA-F]")) for dialect, pattern in _ESCAPES.items()}
 
 _COLOUR = r"\[[0-9;:?]*[A-Za-z]"
 _REAL_CODE = rf"\x1b(?:{_COLOUR}|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\(B)"

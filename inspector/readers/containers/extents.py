@@ -12,7 +12,8 @@ _ONE_LINE = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 _SOUND_STEP = re.compile(rf"(?:[\s\d,:+.Eaeflnrstu-]++|{_ONE_LINE})*+([{{}}\[\]])")
 _BROKEN_STEP = re.compile(rf"""(?:[^"'{{}}\[\]]++|{_DOUBLE}|(?<!\w)'(?:[^'\\\n]|\\.)*+'|')*+([{{}}\[\]])""", re.S)
 LOG_PREFIX = re.compile(
-    r"[\[(]?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b)"
+    r"[\[(]?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:"
+    r"|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b)"
 )
 _MARGIN = re.compile(r"\n(?=[^\s}\]\"'])")
 _DEBRIS = re.compile(r"""\s*+[}\]]|\s*+,?\s*+"[^"\n]*+"\s*+:|[^{\n]{0,200}?"\s*+\}|"\s*+,""")

@@ -52,7 +52,8 @@ class Mended(Document):
 def traced(span: Span, passage: Passage, ancestor: Passage) -> Span:
     """`span` of `passage`, in a text from which that derives."""
     while passage is not ancestor and isinstance(passage, Derived):
-        passage, span = passage.parent, Span(passage.in_parent(span.start), passage.in_parent(span.end))
+        span = Span(passage.in_parent(span.start), passage.in_parent(span.end))
+        passage = passage.parent
     return span
 
 

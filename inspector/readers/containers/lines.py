@@ -60,9 +60,7 @@ class _Reread:
 class Line(Document):
     """A line's document. `exact` holds no part of the line, so it is what a reader keeps for later."""
 
-    def __init__(self, value: Json, exact: _Reread) -> None:
-        super().__init__(value, exact)
-        self.exact = exact
+    exact: _Reread
 
     @property
     def number(self) -> int:

@@ -176,6 +176,5 @@ class Scanner:
                 return Found(end, [*mended[1], mended[0]])
         elif not (self._consumed or self._in_log) and _JSON_PUNCTUATION.search(self.text, end):
             # What follows is likelier the rest of these arguments than another document.
-            if not is_envelope(self.text[end:]):
-                end = len(self.text)
+            end = end if is_envelope(self.text[end:]) else len(self.text)
         return Found(end, [Loose(passage.slice(Span(start, end)))])

@@ -111,6 +111,10 @@ class _Parser:
     def emit_lost(self, placeholder: str, origin: int) -> None:
         self.emit(json.dumps(lost_marker(placeholder[:_LABEL_LENGTH]), ensure_ascii=False), origin)
 
+    def in_model(self) -> bool:
+        """Whether this is the print of an object, rather than a plain value or a function's call."""
+        return not next(iter(self.classes.values()), "dict")[:1].islower()
+
     def sign_of(self, language: Language) -> None:
         self.signs[language] = None
 
@@ -198,7 +202,7 @@ class _Parser:
         if quote == '"' and "'" not in body[0]:
             self.as_printed = False
         dialect: Dialect | None = "bytes" if "b" in prefix else "python"
-        if "r" in prefix or (quote == '"""' and self.classes):  # google-genai prints these with nothing escaped
+        if "r" in prefix or (quote == '"""' and self.in_model()):  # google-genai prints these with nothing escaped
             dialect = None
         elif quote == "`" or (not prefix and next(iter(self.signs), None) == "JavaScript"):
             dialect = "javascript"
@@ -269,7 +273,7 @@ class _Parser:
         absent: re.Pattern[str] | None = None,
         origin: int | None = None,
     ) -> None:
-        """From an opening bracket to its `closer`, written between `brackets`. Items that match `absent` are left out."""
+        """From an opening bracket to its `closer`, written between `brackets`, less the items that match `absent`."""
         self.descend()
         self.emit(brackets[0], origin)
         self.position += 1

@@ -1,0 +1,35 @@
+"""Llama's calls in Python's syntax: `[f(a=1), g()]` and `search.call(query="x")`."""
+
+import re
+
+from inspector.model.text import Passage, Span
+from inspector.readers.containers.kinds import document_of
+from inspector.readers.fields import value_arguments
+from inspector.readers.model_text.parts import Read, TextCall, as_text, malformed, next_token
+from inspector.syntax.prints import Print, holds_lost, translate
+
+LLAMA = "Llama text"
+_CALL = re.compile(r"[\s\[,]*+(?P<name>[^\W\d][\w.-]*+)\(")
+
+
+def python_calls(passage: Passage, start: int, marked: bool = True) -> Read:
+    text, read = passage.text, Read(start, [])
+    while call := _CALL.match(text, read.end):
+        name = call["name"].removesuffix(".call")
+        printed = translate(passage, call.start("name"))
+        if isinstance(printed, Print) and not printed.cut_off:
+            end, root = printed.end, document_of(printed.passage).root
+            arguments, fault = value_arguments(root), None
+            if holds_lost(root.value):
+                fault = "Each argument must be a name with a literal value, and here one is not"
+        else:
+            end, fault = next_token(text, call.end()), "The call is cut off, or is not valid Python"
+        span = Span(call.start("name"), end)
+        if fault:
+            arguments = as_text(passage.slice(Span(call.end() - 1, end)))
+        findings = (malformed(passage, span, fault),) if fault else ()
+        read.parts.append(TextCall(LLAMA, name, arguments, None, findings, name != call["name"], marked))
+        read = Read(end, read.parts)
+        if not text.startswith(",", end):
+            break
+    return read
