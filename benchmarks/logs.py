@@ -29,8 +29,10 @@ class Cost(NamedTuple):
 
 
 def measure(command: Sequence[str], expected_status: int, output: Path) -> Cost:
+    # An installed package has its bytecode compiled, whatever this environment says about writing any.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(output.parent / "bytecode")}
     with output.open("wb") as stdout:
-        process = subprocess.Popen(command, stdout=stdout)
+        process = subprocess.Popen(command, stdout=stdout, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != expected_status:

@@ -3,13 +3,13 @@
 from collections import Counter
 
 from inspector.model.findings import Finding
-from inspector.model.values import Json
+from inspector.model.values import Json, Path
 from inspector.model.wording import counted, listed, shortened
 from inspector.readers.containers import Line
 from inspector.readers.ledger import Ledger
 from inspector.readers.logs import claude_code, codex, dsh, hooks, opencode
 from inspector.readers.logs.base import Delegations, Log
-from inspector.readers.logs.records import Members, Spot, items
+from inspector.readers.logs.records import Members, Origin, Spot, items
 from inspector.syntax.document import Document
 
 FORMATS: tuple[type[Log], ...] = (
@@ -48,14 +48,14 @@ class LogReader:
             self._end_input()
             self._source = source
         value = document.value
-        spot = Spot(document.exact if isinstance(document, Line) else document)
+        origin = document.exact if isinstance(document, Line) else document
         if type(value) is dict:
-            return self._take(value, spot)
+            return self._take(value, origin, ())
         records = list(items(value))
         if not any(_format_of(_kind(record), record) for _, record in records[:8]):
             return False
         for index, record in records:
-            self._take(record, spot.at(index))
+            self._take(record, origin, (index,))
         return True
 
     def finish(self) -> None:
@@ -63,7 +63,7 @@ class LogReader:
         self._end_input()
         self._delegations.link()
 
-    def _take(self, record: Members, spot: Spot) -> bool:
+    def _take(self, record: Members, origin: Origin, path: Path) -> bool:
         kind, log = _kind(record), self._current
         if log is None or not log.claims(kind, record):
             if format := _format_of(kind, record):
@@ -72,7 +72,7 @@ class LogReader:
                 return False
         kind = log.kind_of(kind, record)
         if handler := log.handlers.get(kind):
-            handler(log, record, spot)
+            handler(log, record, Spot(origin, path))
         elif kind not in log.ignored:
             self._unknown[kind] += 1
         return True

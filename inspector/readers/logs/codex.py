@@ -18,6 +18,7 @@ from inspector.readers.logs.records import (
     Spot,
     elapsed,
     instant,
+    items,
     members,
     number,
     parse_quickly,
@@ -155,7 +156,8 @@ class Rollout(_Items):
         if entry is None:
             return
         text = plain_text(payload.get("output"))
-        verdict = self._judge(entry, text)
+        shows_image = any(part.get("type") == "input_image" for _, part in items(payload.get("output")))
+        verdict = wording.OK if shows_image and not text else self._judge(entry, text)
         waited = self.waited(entry, instant(record.get("timestamp")))
         ran_for = entry.result.duration_ms if entry.result else None
         self.conclude(entry, verdict, payload.get("output"), at, waited if ran_for is None else ran_for)
@@ -185,7 +187,9 @@ class Rollout(_Items):
             return wording.exited(code)
         if entry.name in _HEADED_TOOLS and text and not text.startswith(("Success.", "Chunk ID", "Wall time")):
             return Verdict("error", None, wording.one_line(text))
-        return wording.OK if value is not None or text == "Plan updated" else wording.UNKNOWN
+        return (
+            wording.OK if value is not None or text.endswith(("Plan updated", "Sleep completed.")) else wording.UNKNOWN
+        )
 
     def _found_tools(self, record: Members, spot: Spot) -> None:
         self._more_tools(record, spot)
