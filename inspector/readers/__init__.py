@@ -11,7 +11,7 @@ from inspector.readers.containers import Line, Loose, pieces
 from inspector.readers.failures import is_error_text
 from inspector.readers.ledger import Account, Ledger
 from inspector.readers.logs import LogReader
-from inspector.readers.text_calls import read_text
+from inspector.readers.model_text import read_model_text
 from inspector.readers.walk import Walker
 from inspector.syntax.document import Document
 
@@ -102,7 +102,7 @@ class _Reader:
 
     def _take(self, piece: Document | Loose, source: str, defining: bool) -> bool:
         if isinstance(piece, Loose):
-            if read_text(piece.passage, self.ledger):
+            if read_model_text(piece.passage, self.ledger):
                 return True
             if refused := is_error_text(piece.passage.text):
                 self.ledger.saw("provider error")

@@ -126,7 +126,7 @@ def shape_of(value: dict[str, Json], in_call_list: bool) -> CallShape | None:
         return BEDROCK_CALL
     if "toolCallId" in value and ("state" in value or ("toolName" in value and key_of(value, "input", "args"))):
         return VERCEL_CALL
-    return _plain_shape(value, in_call_list)
+    return None
 
 
 def is_builtin_call(value: dict[str, Json]) -> bool:
@@ -162,7 +162,7 @@ def _is_unmarked_call(value: dict[str, Json]) -> bool:
     return "id" in value and value["function"].keys() == {"name"}
 
 
-def _plain_shape(value: dict[str, Json], in_call_list: bool) -> CallShape | None:
+def plain_shape(value: dict[str, Json], in_call_list: bool) -> CallShape | None:
     """`{name, arguments}` and its kin. Arguments often have a `name` too, so other keys speak against a call."""
     name_key = key_of(value, *PLAIN_CALL.name_keys)
     if name_key is None or not isinstance(value[name_key], str):

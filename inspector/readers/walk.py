@@ -8,7 +8,7 @@ from inspector.model.calls import ToolList
 from inspector.model.values import Json
 from inspector.readers import call_shapes, failures, mcp, result_shapes, streams, tool_lists
 from inspector.readers.call_shapes import GEMINI_CALL, CallShape
-from inspector.readers.containers import Loose, pieces_in
+from inspector.readers.containers import Loose, has_model_markup, pieces_in
 from inspector.readers.fields import spellings
 from inspector.readers.history import History
 from inspector.readers.ledger import Ledger, Telling
@@ -25,13 +25,15 @@ from inspector.readers.messages import (
 )
 from inspector.readers.pairing import Pairing, Scope
 from inspector.readers.spans import Spans, attributes_of
-from inspector.readers.text_calls import read_reply_text, read_text
+from inspector.readers.model_text import may_hold_calls, read_model_text
+from inspector.readers.excerpts import EXCERPT_FORMAT, read_excerpt
 from inspector.readers.tool_shapes import is_schema, is_tool, tools_at
 from inspector.syntax.document import Cursor, Document
 
 _DEEPEST = 80  # no wrapper is nested this far, and the walk recurses
 _CALL_LISTS = frozenset(spellings("toolCalls", "invalidToolCalls", "functionCalls"))
 _HISTORIES = ("messages", "contents", "input")
+_BESIDE_REQUEST = ("response", "error")  # in a proxy's record
 _SERVER_SIDE = spellings("previousResponseId", "conversation", "previousInteractionId", "cachedContent")
 # These name tools without declaring or calling them, or are bulky and hold neither, or are read with their holder.
 _SKIPPED = frozenset(
@@ -41,6 +43,9 @@ _SKIPPED = frozenset(
 )
 # Beside a LangChain message's own list, these repeat its calls in other forms.
 _LANGCHAIN_COPIES = ("additional_kwargs", "response_metadata", "lc_kwargs")
+_DATA = frozenset(spellings("result", "toolResult", "toolResponse", "toolOutput", "observation", "examples"))
+_CALL_HOLDERS = frozenset(spellings("call", "toolCall", "function", "params"))
+_MAY_HOLD_JSON = re.compile(r"[{(<]")
 _MAY_HOLD_SHAPES = re.compile(r"arguments|args|tool|function|input_?schema|parameters|error", re.IGNORECASE)
 
 
@@ -87,7 +92,9 @@ class Walker:
     def _read_shape(self, cursor: Cursor, scope: Scope) -> bool:
         value = cursor.value
         listed = len(cursor.path) > 1 and cursor.path[-2] in _CALL_LISTS
-        if mcp.is_message(value):
+        if value.get("format") == EXCERPT_FORMAT:
+            read_excerpt(cursor, self._ledger)
+        elif mcp.is_message(value):
             self._visit_all(self._mcp.read(cursor), replace(scope, in_traffic=True))
         elif handler := streams.handler_for(value):
             if rest := handler(self._streams, cursor):
@@ -98,7 +105,7 @@ class Walker:
             self._pairing.answer(answer, scope)
         elif not listed and is_tool(value):
             tool_lists.declare(self._ledger, ToolList(tuple(tools_at(cursor))), "more")
-        elif shape := call_shapes.shape_of(value, listed):
+        elif shape := call_shapes.shape_of(value, listed) or _plain_shape(cursor, listed, scope):
             self._read_call(cursor, shape, scope)
         elif call_shapes.is_builtin_call(value):
             self._pairing.skip_builtin(cursor)
@@ -118,7 +125,7 @@ class Walker:
         self._streams.told_whole(cursor, shape.format)
         self._streams.drafts.settle(told.id)
         if result_shape := result_shapes.shape_within_call(cursor.value):
-            told.result = result_shape.read(cursor).result
+            told.result = result_shape.result(cursor)
         self._pairing.call(told, scope, cursor, shape)
 
     def _enter(self, cursor: Cursor, scope: Scope) -> bool:
@@ -136,10 +143,10 @@ class Walker:
         read = tool_lists.read_held(cursor, request, self._ledger, self._mcp)
         found |= bool(read) | failures.read_failure(cursor, self._ledger, self._pairing, scope)
         for key in _keys_to_read(value):
-            if key not in read and value[key] is not None:
+            if key not in read and _is_worth_reading(key, value[key], scope):
                 found |= self._read_member(cursor, key, request, scope)
         if role == ASSISTANT and self._pairing.sightings == before:
-            self._read_reply_text(cursor)
+            self._read_reply_text(cursor, scope)
         if reason := cut_off_by(value):
             self._streams.partial_args.close(ended=False)
             if self._pairing.last and self._pairing.sightings > before:
@@ -159,9 +166,7 @@ class Walker:
             if in_request and key in _HISTORIES:
                 continued = any(holder.value.get(name) for name in _SERVER_SIDE)
                 return self._read_history(holder[key], History(not scope.partial, continued or scope.partial), scope)
-        elif not isinstance(value, str):
-            return False
-        elif in_request and key in ("response", "error"):  # a proxy's record, with the answer beside the request
+        elif in_request:
             return self._open_string(holder[key], scope)
         return self.visit(holder[key], scope)
 
@@ -185,15 +190,20 @@ class Walker:
         history.end()
         return True
 
-    def _read_reply_text(self, message: Cursor) -> None:
+    def _read_reply_text(self, message: Cursor, scope: Scope) -> None:
+        # A history that declares no tools has them in its prompt, and its harness expects calls in the text.
+        by_design = scope.history is not None and not self._ledger.declarations.lists
         for text in texts_of(message):
-            for entry in read_reply_text(text.value, text.string_text, self._ledger):
-                self._pairing.await_result(entry)
+            if (has_model_markup if by_design else may_hold_calls)(text.value):
+                first = len(self._ledger.entries)
+                read_model_text(text.string_text(), self._ledger, not by_design, scope.telling)
+                for entry in self._ledger.entries[first:]:
+                    self._pairing.await_result(entry)
 
     def _open_string(self, cursor: Cursor, scope: Scope) -> bool:
         """A log record's member may hold JSON, a print, or a model's text."""
         text = cursor.value
-        if not _may_hold_shapes(text):
+        if not _MAY_HOLD_JSON.search(text) or not _MAY_HOLD_SHAPES.search(text):
             return False
         found = False
         scope = replace(scope, depth=scope.depth + len(cursor.path) + 1)
@@ -201,12 +211,24 @@ class Walker:
             if isinstance(piece, Document):
                 found |= self.visit(piece.root, scope)
             elif isinstance(piece, Loose):
-                found |= read_text(piece.passage, self._ledger)
+                found |= read_model_text(piece.passage, self._ledger)
         return found
 
 
-def _may_hold_shapes(text: str) -> bool:
-    return len(text) > 12 and any(mark in text for mark in "{(<") and _MAY_HOLD_SHAPES.search(text) is not None
+def _plain_shape(cursor: Cursor, listed: bool, scope: Scope) -> CallShape | None:
+    """Any data could have a name and arguments, so that counts for a call only where data is not expected."""
+    shape = call_shapes.plain_shape(cursor.value, listed)
+    if shape is None or listed:
+        return shape
+    keys = [step for step in cursor.path if isinstance(step, str)]
+    in_data = not _DATA.isdisjoint(keys) or (scope.depth > 0 and not _CALL_HOLDERS.issuperset(keys))
+    return None if scope.in_traffic or in_data else shape
+
+
+def _is_worth_reading(key: str, value: Json, scope: Scope) -> bool:
+    if isinstance(value, str):
+        return (not scope.in_traffic or key in _BESIDE_REQUEST) and _MAY_HOLD_JSON.search(value) is not None
+    return isinstance(value, dict | list)
 
 
 def _keys_to_read(value: dict[str, Json]) -> list[str]:

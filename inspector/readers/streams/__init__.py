@@ -12,7 +12,7 @@ from inspector.readers.pairing import Pairing
 from inspector.readers.streams import chat
 from inspector.readers.streams.drafts import Draft, Drafts, joined
 from inspector.readers.streams.partial_args import PartialArgs
-from inspector.readers.text_calls import read_reply_text
+from inspector.readers.model_text import may_hold_calls, read_model_text
 from inspector.syntax.document import Cursor
 
 # A handler gives back the part of its event that is whole and still has to be read, if any.
@@ -37,9 +37,12 @@ class Streams:
             self._texts.setdefault(stream, []).append(text)
 
     def _end_text(self, stream: Hashable, reason: Json) -> None:
-        if fragments := self._texts.pop(stream, None):
-            text = "".join(fragment.value for fragment in fragments)
-            read_reply_text(text, lambda: joined(fragments), self._ledger, ran_out(reason))
+        fragments, entries = self._texts.pop(stream, []), self._ledger.entries
+        if may_hold_calls("".join(fragment.value for fragment in fragments)):
+            first = len(entries)
+            read_model_text(joined(fragments), self._ledger, in_reply=True)
+            if len(entries) > first:
+                entries[-1].cut_off_by = ran_out(reason)
 
     def _chat_chunk(self, chunk: Cursor) -> Cursor | None:
         self._ledger.saw(f"{CHAT} stream")
