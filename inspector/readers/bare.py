@@ -3,7 +3,7 @@
 import re
 
 from inspector.model.calls import Arguments, ToolList
-from inspector.readers.containers import Loose, as_written, pieces_in
+from inspector.readers.containers import Line, Loose, as_written, pieces_in
 from inspector.readers.fields import key_of, text_arguments, value_arguments, written_arguments
 from inspector.readers.ledger import Entry, Ledger
 from inspector.readers.tool_shapes import FORMATS, bare_schema, could_be_schema, is_schema
@@ -52,7 +52,7 @@ def _as_arguments(piece: Leftover, any_json: bool) -> list[Arguments]:
         return [text_arguments(root["arguments"])]
     if broken := as_written(root):
         return [written_arguments(broken)]
-    if not any_json or any(layer.startswith("HAR") for layer in piece.passage.layers):
+    if not any_json or _is_from_har(piece):
         return []
     if _is_log_record(root) and (logged := _logged_arguments(root)):
         return [logged]
@@ -60,6 +60,11 @@ def _as_arguments(piece: Leftover, any_json: bool) -> list[Arguments]:
     return (
         [Arguments("value", None, root.json_text)] if not root else [*map(value_arguments, root if several else [root])]
     )
+
+
+def _is_from_har(document: Document) -> bool:
+    """A browser's recording holds many bodies that have nothing to do with tools."""
+    return not isinstance(document, Line) and any(layer.startswith("HAR") for layer in document.passage.layers)
 
 
 def _is_log_record(root: Cursor) -> bool:

@@ -11,9 +11,9 @@ from inspector.readers.call_shapes import GEMINI, plain_shape, shape_of
 from inspector.readers.containers import Loose, pieces_in
 from inspector.readers.fields import key_of, member, value_of, written_arguments
 from inspector.readers.ledger import Entry, Ledger
+from inspector.readers.model_text import read_model_text
 from inspector.readers.pairing import Pairing, Scope
 from inspector.readers.result_shapes import result_of
-from inspector.readers.model_text import read_model_text
 from inspector.syntax.document import Cursor, Document
 
 _GROQ = "Groq failed generation"
@@ -77,7 +77,9 @@ def _read_failed_generation(error: Cursor, ledger: Ledger, pairing: Pairing, sco
     for piece in pieces_in(error["failed_generation"].string_text("failed_generation")):
         if isinstance(piece, Document):
             for item in list(piece.root) or [piece.root]:
-                if isinstance(item.value, dict) and (shape := shape_of(item.value, True) or plain_shape(item.value, True)):
+                if isinstance(item.value, dict) and (
+                    shape := shape_of(item.value, True) or plain_shape(item.value, True)
+                ):
                     pairing.call(replace(shape.read(item), format=_GROQ), scope, item, shape)
         elif isinstance(piece, Loose) and not read_model_text(piece.passage, ledger) and piece.passage.text[:1] == "{":
             ledger.add(Entry(None, None, written_arguments(piece.passage), _GROQ))

@@ -100,11 +100,13 @@ class Pairing:
         return None
 
     def _record(self, entry: Entry, answer: Answer) -> None:
-        """The first result stands, since later requests may shorten it, unless a later one says more."""
+        """The first result stands, since later requests may shorten it, unless a later one says how it ended."""
         known = entry.result
-        if known is None or entry in self._interim or (known.outcome == "unknown" != answer.result.outcome):
-            entry.result = answer.result
+        if known is None or entry in self._interim:
+            entry.result = answer.result()
             (self._interim.add if answer.interim else self._interim.discard)(entry)
+        elif known.outcome == "unknown" and answer.format != entry.format:
+            entry.result = later if (later := answer.result()).outcome != "unknown" else known
 
     def _report_orphan(self, answer: Answer, history: History | None) -> None:
         self._ledger.saw(answer.format)

@@ -1,5 +1,6 @@
 """The shapes of results. An outcome is what the record says: without a flag, it is unknown."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -49,7 +50,7 @@ class Answer:
     format: str
     id: str | None
     name: str | None
-    result: Result
+    result: Callable[[], Result]  # not worked out for the many repeats of a result
     at: Cursor
     by_provider: bool = False
     interim: bool = False  # more results may follow
@@ -65,20 +66,23 @@ class ResultShape:
     def read(self, cursor: Cursor) -> Answer:
         value = cursor.value
         if self is _BARE_MCP_RESULT:
-            return Answer(MCP, None, None, mcp_result(cursor), cursor)
-        content = member(cursor, *self.content_keys)
-        outcome = _flagged(value) or _shown_by(content.value, self)
-        if self.format == VERCEL and _is_vercel_output(content.value):
-            content = member(content, "value", "reason")
+            return Answer(MCP, None, None, partial(mcp_result, cursor), cursor)
         return Answer(
             self.format,
             label_of(value, *self.id_keys),
             label_of(value, "name", "toolName"),
-            _in_harness_words(result_of(content, outcome), value_of(value, "isError"), content),
+            partial(self.result, cursor),
             cursor,
             self.by_provider,
             interim=value.get("status") == "running" or value.get("preliminary") is True,
         )
+
+    def result(self, cursor: Cursor) -> Result:
+        content = member(cursor, *self.content_keys)
+        outcome = _flagged(cursor.value) or _shown_by(content.value, self)
+        if self.format == VERCEL and _is_vercel_output(content.value):
+            content = member(content, "value", "reason")
+        return _in_harness_words(result_of(content, outcome), value_of(cursor.value, "isError"), content)
 
 
 _VERCEL_RESULT = ResultShape(VERCEL, ("toolCallId",), ("errorText", "error", "output", "result"))
@@ -164,8 +168,9 @@ def mcp_result(result: Cursor) -> Result:
 
 
 def _is_bare_mcp_result(value: dict[str, Json]) -> bool:
-    marked = not value.keys().isdisjoint(spellings("isError", "structuredContent"))
-    return marked and isinstance(value.get("content"), list) and key_of(value, "toolCallId") is None
+    if not isinstance(value.get("content"), list) or key_of(value, "toolCallId", "role"):
+        return False
+    return not value.keys().isdisjoint(spellings("isError", "structuredContent"))
 
 
 def _holds_results(content: Json) -> bool:

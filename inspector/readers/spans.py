@@ -46,9 +46,11 @@ _RESULT = ("gen_ai.tool.call.result", "ai.toolCall.result", "ai.toolCall.output"
 
 def attributes_of(span: Cursor) -> Attributes | None:
     """The attributes of a span about a model or a tool, from OTLP's list of pairs or from a plain map."""
+    if "attributes" not in span.value and "spanID" not in span.value and "." not in "".join(span.value):
+        return None
     held = span["attributes"] if "attributes" in span.value else span["tags"] if "spanID" in span.value else span
     if isinstance(held.value, dict):
-        if not any("." in key and key.startswith(_NAMESPACES) for key in held.value):
+        if not any(key.startswith(_NAMESPACES) for key in held.value):
             return None
         return {key: held[key] for key in held.value}
     pairs = {pair["key"].value: pair["value"] for pair in held if pair["key"].string}
@@ -102,7 +104,7 @@ class Spans:
 
     def _declare(self, attributes: Attributes) -> None:
         tools = [
-            tool
+            replace(tool, shape="function") if tool.shape == "openai-responses" and key.startswith("gen_ai.") else tool
             for key, attribute in attributes.items()
             if _DEFINITIONS.fullmatch(key)
             for root in _values_in(attribute)
@@ -128,8 +130,9 @@ class Spans:
                 self._pairing.call(Entry(_text(call, "id"), _text(call, "name") or "", arguments, format), scope, at)
             if _text(message, "role") == "tool" or _text(message, "tool_call_id"):
                 content = _first(message, "content", "contents.0.message_content.text") or _made_cursor(None)
+                result = partial(result_of, content, "unknown")
                 call_id, name = _text(message, "tool_call_id"), _text(message, "name")
-                self._pairing.answer(Answer(format, call_id, name, result_of(content, "unknown"), content, True), scope)
+                self._pairing.answer(Answer(format, call_id, name, result, content, by_provider=True), scope)
 
     def _match_runs(self, asked: list[Entry]) -> None:
         """Gives each run to the call that asked for it: by id, else by name and arguments, else by name."""

@@ -20,6 +20,7 @@ FORMATS: dict[ToolShape, str] = {
 _WRAPPERS: dict[str, ToolShape] = {"function": "openai-chat", "custom": "openai-chat", "toolSpec": "bedrock"}
 _SCHEMA_KEYS = ("inputSchema", "parametersJsonSchema", "parameters")
 _OUTPUT_KEYS = ("outputSchema", "responseJsonSchema")
+_TOOL_KEYS = frozenset(spellings(*_WRAPPERS, *_SCHEMA_KEYS, "functionDeclarations", "description"))
 _ONLY_MCP = ("annotations", "output_schema", "icons", "title")
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null", "OBJECT")
 _SCHEMA_KEYWORDS = {
@@ -32,15 +33,17 @@ _SCHEMA_KEYWORDS = {
 
 def is_schema(value: Json) -> bool:
     """Whether this is evidently a schema, and not arguments that happen to have a `type`."""
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or _SCHEMA_KEYWORDS.isdisjoint(value):
         return False
     if isinstance(value.get("$schema"), str) or isinstance(value.get("$ref"), str):
         return "json-schema.org" in str(value.get("$schema")) or value.keys() <= _SCHEMA_KEYWORDS
     properties = value.get("properties")
     if isinstance(properties, dict) and all(isinstance(schema, dict | bool) for schema in properties.values()):
         return value.get("type") in ("object", "OBJECT") or value.keys() <= _SCHEMA_KEYWORDS
+    if not value.keys() <= _SCHEMA_KEYWORDS:
+        return False
     united = any(isinstance(value.get(keyword), list) for keyword in ("anyOf", "oneOf", "allOf"))
-    return (united or value.get("type") in ("object", "OBJECT")) and value.keys() <= _SCHEMA_KEYWORDS
+    return united or value.get("type") in ("object", "OBJECT")
 
 
 def could_be_schema(value: Json) -> bool:
@@ -54,11 +57,11 @@ def could_be_schema(value: Json) -> bool:
 
 def is_tool(value: Json) -> bool:
     """Whether this is evidently a definition, wherever it stands."""
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or _TOOL_KEYS.isdisjoint(value):
         return False
     if key_of(value, "toolSpec", "functionDeclarations"):
         return True
-    body = value_of(value, "function", "custom")
+    body = value.get("function") or value.get("custom")
     wrapped = isinstance(body, dict)
     body = body if wrapped else value
     if "arguments" in body or "input" in body:

@@ -9,6 +9,7 @@ from inspector.model.values import Json
 from inspector.readers import call_shapes, failures, mcp, result_shapes, streams, tool_lists
 from inspector.readers.call_shapes import GEMINI_CALL, CallShape
 from inspector.readers.containers import Loose, has_model_markup, pieces_in
+from inspector.readers.excerpts import EXCERPT_FORMAT, read_excerpt
 from inspector.readers.fields import spellings
 from inspector.readers.history import History
 from inspector.readers.ledger import Ledger, Telling
@@ -23,10 +24,9 @@ from inspector.readers.messages import (
     speaker_of,
     texts_of,
 )
+from inspector.readers.model_text import may_hold_calls, read_model_text
 from inspector.readers.pairing import Pairing, Scope
 from inspector.readers.spans import Spans, attributes_of
-from inspector.readers.model_text import may_hold_calls, read_model_text
-from inspector.readers.excerpts import EXCERPT_FORMAT, read_excerpt
 from inspector.readers.tool_shapes import is_schema, is_tool, tools_at
 from inspector.syntax.document import Cursor, Document
 

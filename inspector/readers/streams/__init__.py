@@ -8,11 +8,11 @@ from inspector.readers.call_shapes import ANTHROPIC, BEDROCK, CHAT, COHERE, INTE
 from inspector.readers.fields import NO_ARGUMENTS, key_of, label_of, member, value_of
 from inspector.readers.ledger import Entry, Ledger
 from inspector.readers.messages import ran_out
+from inspector.readers.model_text import may_hold_calls, read_model_text
 from inspector.readers.pairing import Pairing
 from inspector.readers.streams import chat
 from inspector.readers.streams.drafts import Draft, Drafts, joined
 from inspector.readers.streams.partial_args import PartialArgs
-from inspector.readers.model_text import may_hold_calls, read_model_text
 from inspector.syntax.document import Cursor
 
 # A handler gives back the part of its event that is whole and still has to be read, if any.
