@@ -24,6 +24,7 @@ _SEPARATOR = r"\\\\?+(?!n(?![a-z])|r\\n)"
 _INNER_PATH = re.compile(rf"{_ROOT}(?:{_SEPARATOR}{_WORD}(?:(?: [\w(]{_WORD}){{1,3}}(?={_SEPARATOR}\w))?)++")
 _DRIVE_AND_NAME = re.compile(r"[C-Z]:\\(?:\\|[bfrt][a-z]{2}|n[a-z]\w*+[\\.])")
 _NO_PATH = re.compile(r"\\[bfnrt](?![\w.-])|\.\w{1,4}\\n|/")
+_LINES = re.compile(r"[^\\]++(?:\\n[^\\.]++)++|.*\\n[A-Z].*")  # one name a line
 
 _REGEX_SYNTAX = re.compile(r"\\[dswDSW][+*{]|\\\\[dswDSW]|\.[*+]|\(\?[:=!<i]|\][+*]|\\b[\w(|)]++\\b(?!\\b)")
 
@@ -78,14 +79,18 @@ def _is_whole_path(content: str, hint: Hint, broken: bool) -> bool:
     if not found:
         return False
     if hint.is_path:
-        return broken or bool(found["drive"]) or not _NO_PATH.search(content)
+        if broken or found["drive"]:
+            return broken or not content.endswith("\\n")
+        return not _NO_PATH.search(content) and not _LINES.fullmatch(content)
     if found["drive"]:
         return not _NO_PATH.search(content) and (broken or bool(_DRIVE_AND_NAME.match(content) and " " not in content))
     return broken and not hint.is_pattern and bool(re.fullmatch(r"(?:\\\\)?[\w.$-]++(?:\\[\w.$-]{2,}+)++", content))
 
 
 def _backslashes_in_paths(content: str, broken: bool) -> Iterator[int]:
-    for path in _INNER_PATH.finditer(content):
-        # After a path whose separators were doubled, `\n` is the line break that it seems to be.
-        if "\\\\" not in path[0] and ((broken and invalid_escapes(path[0])) or _DRIVE_AND_NAME.match(path[0])):
+    # After a path whose separators were doubled, `\n` is the line break that it seems to be.
+    paths = [path for path in _INNER_PATH.finditer(content) if "\\\\" not in path[0]]
+    has_proof = broken and any(invalid_escapes(path[0]) for path in paths if path[0][1] != "\\")
+    for path in paths:
+        if (has_proof and not path[0].startswith(".\\n")) or _DRIVE_AND_NAME.match(path[0]):
             yield from (path.start() + at for at, character in enumerate(path[0]) if character == "\\")

@@ -72,6 +72,15 @@ class Hint:
     def is_content(self) -> bool:
         return self._last_word in _CONTENT_NAMES and not self.is_pattern
 
+    @property
+    def is_snippet(self) -> bool:
+        """A part of a file, as an edit names it."""
+        return self._last_word in ("string", "str")
+
+    @property
+    def is_command(self) -> bool:
+        return self._last_word in ("command", "cmd")
+
     @cached_property
     def is_pattern(self) -> bool:
         return self._last_word in _PATTERN_NAMES or any(

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 from inspector.model.findings import Edit, Finding, Hop
@@ -25,7 +26,13 @@ _SURROGATE = re.compile(
 )
 _ESCAPED_AGAIN = re.compile(r'\\\\(?:[nrt]|\\"|\\\\)')
 # In a decoded value: a quotation, in which `\n` is the quoted language's own escape, or else a `\n` that ends a line.
-_QUOTATION_OR_BREAK = re.compile(r"""(?<!\w)'[^']*+'|"[^"]*+"|`[^`]*+`|(?<![\s/\[(|^])(?P<line_break>\\n)(?![/\])|+*])""")
+_QUOTATION_OR_BREAK = re.compile(
+    r"""(?<!\w)'[^']*+'|"[^"]*+"|`[^`]*+`|(?<![\s/\[(|^])(?P<line_break>\\n)(?![/\])|+*])"""
+)
+_WORDS_WITH_ESCAPES = re.compile(r"(?:[\w ,.-]++|\\\\u(?!00[0-9ab])[0-9a-f]{4})++", re.IGNORECASE)
+_HTML_OPERATOR = re.compile(r" &amp;&amp; | 2&gt;&amp;1")
+_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '\\"', "&#39;": "'", "&#x27;": "'", "&apos;": "'"}
+_ENTITY = re.compile("|".join(_ENTITIES))
 _OTHER_BACKSLASH = re.compile(r'\\[^nrt"]|(?<!\w)[A-Z]:\\[a-z]{3}')
 
 
@@ -45,7 +52,7 @@ class _Suspicion(NamedTuple):
 
 def might_be_suspicious(text: str) -> bool:
     """False only if `suspicions` would find nothing in this strict JSON."""
-    if "\\" in text or (not text.isascii() and _RAW_SURROGATE.search(text)):
+    if "\\" in text or "&" in text or (not text.isascii() and _RAW_SURROGATE.search(text)):
         return True
     keys = [key for key, colon in _KEY.findall(text) if colon]
     return len(keys) != len(set(keys))
@@ -83,16 +90,17 @@ def _inspect(text: str, node: Node, path: Path, hint: Hint) -> Iterator[_Suspici
     if node.kind == "string":
         start, content = node.start + 1, text[node.start + 1 : node.end - 1]
         yield from _lone_surrogate(content, start, path)
-        if "\\" in content and (
-            suspicion := _mistaken_escape(content, start, path, hint) or _escaped_twice(content, start, path, hint)
-        ):
-            yield suspicion
+        if "\\" in content or "&" in content:
+            checks = (_mistaken_escape, _line_breaks_escaped_twice, _letters_escaped_twice, _html_entities)
+            yield from islice(filter(None, (check(content, start, path, hint) for check in checks)), 1)
     elif node.kind == "object":
         yield from _duplicate_keys(text, node, path)
     for index, child in enumerate(node.children):
         if child.key is None:
             yield from _inspect(text, child, (*path, index), hint.item)
         else:
+            if key := child.key_span:
+                yield from _lone_surrogate(text[key.start : key.end], key.start, (*path, child.key))
             yield from _inspect(text, child, (*path, child.key), hint.member(child.key))
 
 
@@ -144,14 +152,15 @@ def _mistaken_escape(content: str, start: int, path: Path, hint: Hint) -> _Suspi
     return _Suspicion(finding, f"Double the backslashes in {describe(path)}", patches)
 
 
-def _escaped_twice(content: str, start: int, path: Path, hint: Hint) -> _Suspicion | None:
-    if not hint.is_content or "\\\\n" not in content:
+def _line_breaks_escaped_twice(content: str, start: int, path: Path, hint: Hint) -> _Suspicion | None:
+    if not (hint.is_content or hint.is_snippet) or "\\\\n" not in content:
         return None
     value = json.loads(f'"{content}"')
     if "\n" in value or _OTHER_BACKSLASH.search(value.replace("\\\\", "")):
         return None
     breaks = [found.end() for found in _QUOTATION_OR_BREAK.finditer(value) if found["line_break"]]
-    if len(breaks) < 2 and not any(value.startswith(("  ", "\\t"), at) for at in breaks):
+    is_indented = any(value.startswith(("  ", "\\t"), at) for at in breaks)
+    if not is_indented and (len(breaks) < 2 or hint.is_snippet):
         return None
     at = start + content.index("\\\\n")
     message = (
@@ -164,3 +173,33 @@ def _escaped_twice(content: str, start: int, path: Path, hint: Hint) -> _Suspici
         for found in _ESCAPED_AGAIN.finditer(content)
     )
     return _Suspicion(finding, f"Remove one layer of escaping from {describe(path)}", patches)
+
+
+def _letters_escaped_twice(content: str, start: int, path: Path, hint: Hint) -> _Suspicion | None:
+    """Only in a name or the like: code and patterns have escapes of their own."""
+    is_code = hint.is_content or hint.is_snippet or hint.is_pattern or hint.is_command or hint.is_path
+    at = content.find("\\\\u")
+    if is_code or at < 1 or not content[at - 1].isalpha() or not _WORDS_WITH_ESCAPES.fullmatch(content):
+        return None
+    written = content[at + 1 : at + 7]
+    letter = chr(int(written[2:], 16))
+    if not letter.isalpha():
+        return None
+    message = f"{describe(path)} holds the six characters `{written}`, not `{letter}`: the letter was escaped twice"
+    finding = _warning("twice-escaped-text", message, path, Span(start + at, start + at + 7), f"not `{letter}`")
+    patches = tuple(Patch(start + found.start(), start + found.end(), "\\") for found in re.finditer(r"\\\\", content))
+    return _Suspicion(finding, f"Remove one layer of escaping from {describe(path)}", patches)
+
+
+def _html_entities(content: str, start: int, path: Path, hint: Hint) -> _Suspicion | None:
+    operator = _HTML_OPERATOR.search(content) if hint.is_command else None
+    # A quote or an operator that is still itself shows that the entities are the command's own data.
+    if not operator or re.search("[&<>\"']", _ENTITY.sub("", content)):
+        return None
+    message = f"{describe(path)} is escaped as HTML, and a shell does not read {excerpt(operator[0].strip())}"
+    span = Span(start + operator.start() + 1, start + operator.start() + len(operator[0].rstrip()))
+    patches = tuple(
+        Patch(start + found.start(), start + found.end(), _ENTITIES[found[0]]) for found in _ENTITY.finditer(content)
+    )
+    finding = _warning("html-escaped-text", message, path, span, "HTML entities")
+    return _Suspicion(finding, f"Decode the HTML entities in {describe(path)}", patches)

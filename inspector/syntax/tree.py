@@ -15,6 +15,7 @@ Kind = Literal["object", "array", "string", "number", "boolean", "null"]
 STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'  # a string token, in text that is known to be JSON
 _TOKEN = re.compile(STRING + r'|[{}\[\]]|[^\s,:{}\[\]"]+')
 _ESCAPE = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\.")
+_INDEX = re.compile("0|[1-9][0-9]{0,17}")
 _KINDS: dict[str, Kind] = {"{": "object", "[": "array", '"': "string", "t": "boolean", "f": "boolean", "n": "null"}
 
 
@@ -41,7 +42,7 @@ class Node:
         if self.kind == "object":
             return next((child for child in reversed(self.children) if child.key == step), None)
         index = str(step)
-        return self.children[int(index)] if index.isdecimal() and int(index) < len(self.children) else None
+        return self.children[int(index)] if _INDEX.fullmatch(index) and int(index) < len(self.children) else None
 
     def find(self, path: Iterable[str | int]) -> "Node | None":
         node: Node | None = self

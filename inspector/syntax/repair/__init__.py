@@ -9,9 +9,9 @@ from inspector.model.text import Span
 from inspector.model.values import Json
 from inspector.syntax.backslashes import VALID_ESCAPE
 from inspector.syntax.hints import Hint
-from inspector.syntax.repair import faults
-from inspector.syntax.repair.chunks import choose, find_restart
 from inspector.syntax.patches import Marks
+from inspector.syntax.repair import faults
+from inspector.syntax.repair.chunks import choose, find_restart, find_stutter
 from inspector.syntax.repair.draft import Draft
 from inspector.syntax.repair.openings import read_markup, read_without_opening
 from inspector.syntax.repair.parser import Parsed, parse
@@ -47,14 +47,25 @@ def repair(text: str, schema: Json = None) -> Repair:
         return _conclude(draft)
 
     values = _read_values(draft, hint)
+    if draft.has(faults.LOST_BEGINNING):
+        return _conclude(draft)
     if not values:
         start = len(text) - len(text.lstrip())
         is_an_end = text.rstrip().endswith("}") and '"' in text and "{" not in text
         draft.note(faults.LOST_BEGINNING if is_an_end else faults.NOT_JSON, start, len(text.rstrip()))
         return _conclude(draft)
+    if _is_garbled(values[0]) and (stutter := find_stutter(text)):
+        draft = Draft(text)
+        draft.mend(faults.REPEATED_CHUNK, *stutter)
+        return _conclude(draft)
     chosen = choose(draft, values, hint)
     draft.absorb(chosen.draft)
     return _conclude_cut_off(draft, chosen, hint) if chosen.state == "cut-off" else _conclude(draft)
+
+
+def _is_garbled(value: Parsed) -> bool:
+    """Its quotes are out of step, which a repeated chunk may explain better."""
+    return value.state != "whole" or any(map(value.draft.has, (faults.INNER_QUOTE, faults.MISSING_QUOTE)))
 
 
 def _unescape_whole(draft: Draft) -> bool:
@@ -81,6 +92,8 @@ def _read_values(draft: Draft, hint: Hint) -> list[Parsed]:
                 remove_surroundings(draft, at, len(text))
             break
         remove_surroundings(draft, at, start)
+        if draft.has(faults.LOST_BEGINNING):
+            break
         value = parse(text, start, hint, spare)
         is_troubled = value.state != "whole" or not value.draft.is_clean
         if is_troubled and len(values) < 2 and (restart := find_restart(text, value, hint)):

@@ -1,10 +1,9 @@
 """Reads a value that has no quotes or brackets: a number, a literal, an expression or plain words."""
 
-import math
 import re
 
 from inspector.syntax.hints import Hint
-from inspector.syntax.repair import faults
+from inspector.syntax.repair import faults, numbers
 from inspector.syntax.repair.patterns import COMMA, FENCE, MODEL_TOKEN, ODD_SPACE, STRAY_ESCAPE, key_at
 from inspector.syntax.repair.scan import CutOff, Scan
 from inspector.syntax.repair.strings import as_json_string
@@ -23,11 +22,7 @@ _STOP = re.compile(r"[,\r\n(){}\[\]]|\s(?://|/\*|# )")
 _PYTHON_LITERALS = {"True": "true", "False": "false", "None": "null"}
 _FOREIGN_LITERALS = {"true": "true", "false": "false", **dict.fromkeys(("null", "none", "nil", "undefined"), "null")}
 _NON_FINITE = re.compile(r"""[-+]?(?:nan|inf|infinity|∞)|float\(["'][-+]?(?:nan|inf)["']\)""", re.IGNORECASE)
-_LOOSE_DECIMAL = re.compile(r"([-+−]?)(?=\.?[0-9])([0-9_]*+)(?:\.([0-9]*+))?([eE][-+]?[0-9]++)?[nLf]?")
-_OTHER_BASE = re.compile(r"[-+]?0(?:[xX][0-9a-fA-F]{1,64}|[oO][0-7]{1,64}|[bB][01]{1,64})")
-_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})++(?:\.[0-9]++)?")
-_INTEGER = r"[1-9][0-9]{0,17}+"
-_SUM_OF_PRODUCTS = re.compile(rf"{_INTEGER}(?:(?: ?[*+] ?| - ){_INTEGER}){{1,16}}")
+_EVIDENT_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]*+)?(?:\.[0-9]*+)?")
 _CODE = re.compile(r"(?:new |await )?[\w.]++\(.*\)(?:[.\w()]*+| ?[-+*/].*)|<.*>|\$\{.*\}|lambda\b.*", re.DOTALL)
 
 
@@ -79,9 +74,7 @@ def _end_of_words(scan: Scan) -> int:
             if depth == 0 and (mark != ")" or container.closer == ")"):
                 return stop.start()
             depth = max(depth - 1, 0)
-        elif mark != ",":
-            return stop.start()
-        elif depth == 0 and (not container.is_object or _member_ends_at(text, stop.end())):
+        elif mark != "," or (depth == 0 and (not container.is_object or _member_ends_at(text, stop.end()))):
             return stop.start()
     return len(text)
 
@@ -94,25 +87,25 @@ def _mend(scan: Scan, start: int, written: str, hint: Hint) -> None:
     draft, end = scan.draft, scan.at
     wants_string = "string" in hint.types and "number" not in hint.types
     if right := _PYTHON_LITERALS.get(written):
-        certainty = "guess" if hint.types == {"string"} else None
-        draft.mend(faults.PYTHON_LITERAL, start, end, right, certainty, right=right)
+        draft.mend(faults.PYTHON_LITERAL, start, end, right, "guess" if hint.types == {"string"} else None, right=right)
     elif (right := _FOREIGN_LITERALS.get(written.lower())) and not (wants_string and written == "none"):
         draft.mend(faults.FOREIGN_LITERAL, start, end, right, right=right)
     elif written in ("...", "…"):
         draft.note(faults.ELLIPSIS, start, end)
     elif _NON_FINITE.fullmatch(written):
         draft.note(faults.NON_FINITE, start, end)
-    elif not wants_string and (right := _respelt_number(written)):
-        is_plain = re.fullmatch(r"[-+]?(?:0|[1-9][0-9]*+)?\.[0-9]*+", written)
-        draft.mend(faults.BAD_NUMBER, start, end, right, "safe" if is_plain else None, right=right[:40])
-    elif not wants_string and _SUM_OF_PRODUCTS.fullmatch(written):
-        terms = written.replace(" - ", "+-").split("+")
-        draft.mend(faults.CONSTANT_EXPRESSION, start, end, str(sum(math.prod(map(int, t.split("*"))) for t in terms)))
+    elif not wants_string and (right := numbers.respelt(written) or numbers.without_unit(written, hint.name)):
+        is_evident = _EVIDENT_NUMBER.fullmatch(written) and "number" in hint.types and "string" not in hint.types
+        draft.mend(faults.BAD_NUMBER, start, end, right, "safe" if is_evident else None, right=right[:40])
+    elif not wants_string and (right := numbers.worked_out(written)):
+        draft.mend(faults.CONSTANT_EXPRESSION, start, end, right)
     elif written.endswith('"') and written.count('"') == 1:
         is_stray = not hint.allows("string") and _SCALAR.fullmatch(written[:-1])
         draft.mend(faults.MISSING_QUOTE, start, end, written[:-1] if is_stray else _quoted(written[:-1]))
-    elif _CODE.fullmatch(written) or '":' in written or not hint.allows("string"):
+    elif _CODE.fullmatch(written):
         draft.note(faults.EXPRESSION, start, end)
+    elif '":' in written or not hint.allows("string"):
+        draft.note(faults.UNREADABLE_VALUE, start, end)
     else:
         draft.mend(faults.UNQUOTED_VALUE, start, end, _quoted(written))
 
@@ -121,16 +114,3 @@ def _quoted(written: str) -> str:
     """Backslashes that are all doubled were escaped already."""
     is_escaped = "\\" not in written.replace("\\\\", "")
     return as_json_string(written.replace("\\\\", "\\") if is_escaped else written)
-
-
-def _respelt_number(written: str) -> str | None:
-    if _OTHER_BASE.fullmatch(written):
-        return str(int(written, 0))
-    if _THOUSANDS.fullmatch(written):
-        return written.replace(",", "")
-    found = _LOOSE_DECIMAL.fullmatch(written.replace(",", "."))
-    if not found:
-        return None
-    sign, whole, fraction, exponent = found.groups("")
-    whole = whole.replace("_", "").lstrip("0") or "0"
-    return ("-" if sign.strip("+") else "") + whole + (f".{fraction}" if fraction else "") + exponent

@@ -4,16 +4,18 @@ import json
 import re
 from collections.abc import Sequence
 from itertools import islice, pairwise
-from os.path import commonprefix
 
+from inspector.model.text import Span
 from inspector.model.values import Json, same_json
 from inspector.syntax.hints import Hint
 from inspector.syntax.repair import faults
 from inspector.syntax.repair.draft import Draft
 from inspector.syntax.repair.parser import Parsed
-from inspector.syntax.strict import load
+from inspector.syntax.strict import is_strict, load
 
 _MAX_TRIES = 8
+_SHORTEST_CHUNK, _LONGEST_CHUNK = 4, 64
+_BRACE = re.compile(r"\{")
 _FIRST_KEY = re.compile(r'\{\s*+("[^"{]{1,80}")')
 _LAST_KEY = re.compile(r'"([^"]{1,80})":\Z')
 
@@ -21,26 +23,49 @@ _LAST_KEY = re.compile(r'"([^"]{1,80})":\Z')
 def find_restart(text: str, first: Parsed, hint: Hint) -> int | None:
     """Where a whole object starts, if all that comes before it is one or more false starts of the same object."""
     start = first.start
-    braces = [found.start() for found in islice(re.compile(r"\{").finditer(text, start + 1), _MAX_TRIES)]
+    braces = [found.start() for found in islice(_BRACE.finditer(text, start + 1), _MAX_TRIES)]
+    alike: list[int] = []
     if key := _FIRST_KEY.match(text, start):
         openings = re.compile(rf"\{{\s*+{re.escape(key[1])}").finditer(text, start + 1)
-        braces += [found.start() for found in openings][-_MAX_TRIES:]
-    for brace in sorted(set(braces)):
-        end = _end_of_object(text, brace)
-        if end is None or any(mark in text[end:] for mark in '"}]'):
+        alike = [found.start() for found in openings][-_MAX_TRIES:]
+    for brace in sorted({*braces, *alike}):
+        try:
+            members, end = json.JSONDecoder().raw_decode(text, brace)
+        except (ValueError, RecursionError):
+            continue
+        if any(mark in text[end:] for mark in '"}]'):
             continue
         before = _squeezed(text[start:brace])
-        if _are_false_starts(before, _squeezed(text[brace:end])):
-            is_sound_so_far = first.state == "cut-off" and first.draft.is_clean and before[-1] in ":,["
-            return brace if not is_sound_so_far or _cannot_be_a_member(before, hint) else None
+        is_a_call = bool(hint.required) and hint.required <= members.keys() <= hint.keys
+        if before[-1] in ":,[" and first.state == "cut-off" and first.draft.is_clean:
+            is_restart = _cannot_be_a_member(before, hint) and _are_false_starts(before, _squeezed(text[brace:end]))
+        else:
+            is_revised = brace in alike and is_a_call and first.state != "whole" and first.keys <= members.keys()
+            is_restart = is_revised or _are_false_starts(before, _squeezed(text[brace:end]))
+        if is_restart:
+            return brace
     return None
 
 
-def _end_of_object(text: str, at: int) -> int | None:
+def find_stutter(text: str) -> Span | None:
+    """A chunk that stands twice in a row where the text stops being JSON, and without which it is JSON."""
     try:
-        return json.JSONDecoder().raw_decode(text, at)[1]
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        if error.pos == len(text) or error.msg.startswith("Unterminated"):
+            return None
+        chunks = (
+            Span(start, start + length)
+            for length in range(_SHORTEST_CHUNK, _LONGEST_CHUNK)
+            for start in range(max(error.pos - 2 * length, 0), error.pos + 1)
+            if text[start : start + length] == text[start + length : start + 2 * length]
+        )
+        for start, end in islice(chunks, _MAX_TRIES):
+            if '"' in text[start:end] and is_strict(text[:start] + text[end:]):
+                return Span(start, end)
     except (ValueError, RecursionError):
-        return None
+        pass
+    return None
 
 
 def _squeezed(text: str) -> str:
@@ -49,14 +74,14 @@ def _squeezed(text: str) -> str:
 
 
 def _are_false_starts(before: str, whole: str) -> bool:
-    at = 0
-    while at < len(before):
-        restart = before.find("{", at + 1)
-        reach = len(whole) if restart < 0 or whole.startswith("{", restart - at) else restart - at
-        shared = len(commonprefix([before[at : at + reach], whole[:reach]]))
-        if shared == 0:
+    matched = 0
+    for character in before:
+        if whole.startswith(character, matched):
+            matched += 1
+        elif character == "{":
+            matched = 1
+        else:
             return False
-        at += shared
     return True
 
 

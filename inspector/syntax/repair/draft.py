@@ -65,6 +65,9 @@ class Draft:
         if certainty == "guess":
             self._seen[fault].certainty = "guess"
 
+    def has(self, fault: Fault) -> bool:
+        return fault in self._seen
+
     @property
     def is_clean(self) -> bool:
         return not self._seen

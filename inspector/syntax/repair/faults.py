@@ -27,7 +27,7 @@ EMPTY = Fault(
     "Write `{{}}` for no arguments",
 )
 NOT_JSON = Fault("not-json", "not JSON", "The text holds no JSON object; it starts {text}")
-CUT_OFF = Fault("cut-off", "ends here", "The text is cut off {place}, so what was to follow is unknown")
+CUT_OFF = Fault("cut-off", "ends here", "The text is cut off {place}")
 LAST_BRACE = Fault(
     "missing-closer",
     "`}` is missing",
@@ -208,10 +208,16 @@ PYTHON_LITERAL = Fault(
     "python-literal", "Python, not JSON", "{text} is Python; JSON writes `{right}`", "Use JSON's own literals", "safe"
 )
 PYTHON_TUPLE = Fault(
-    "python-literal", "Python tuple", "{where} is in round brackets; JSON has only arrays", "Write the tuple as an array"
+    "python-literal",
+    "Python tuple",
+    "{where} is in round brackets; JSON has only arrays",
+    "Write the tuple as an array",
 )
 FOREIGN_LITERAL = Fault(
-    "foreign-literal", "not a JSON literal", "{text} is not JSON; its nearest is `{right}`", "Write `{right}` for {text}"
+    "foreign-literal",
+    "not a JSON literal",
+    "{text} is not JSON; its nearest is `{right}`",
+    "Write `{right}` for {text}",
 )
 NON_FINITE = Fault("non-finite-number", "not a JSON number", "{where} is {text}, and JSON has only finite numbers")
 BAD_NUMBER = Fault(
@@ -220,5 +226,6 @@ BAD_NUMBER = Fault(
 CONSTANT_EXPRESSION = Fault(
     "expression", "an expression", "{where} is the expression {text}, and JSON holds only values", "Work out {text}"
 )
-EXPRESSION = Fault("expression", "not a value", "{where} is {text}, which is not a JSON value")
+EXPRESSION = Fault("expression", "not a value", "{where} is {text}, which stands for a value that was not sent")
+UNREADABLE_VALUE = Fault("unquoted-value", "not a JSON value", "{where} is {text}, which is not a JSON value")
 ELLIPSIS = Fault("elided-content", "something is left out", "{text} stands for content that was left out")

@@ -9,7 +9,7 @@ from inspector.syntax.hints import Hint
 from inspector.syntax.repair import faults
 from inspector.syntax.repair.bare import read_bare_value
 from inspector.syntax.repair.draft import Draft
-from inspector.syntax.repair.patterns import COLON, COMMA, GAP, end_of, key_at
+from inspector.syntax.repair.patterns import COLON, COMMA, EXACT_KEY, GAP, end_of, key_at
 from inspector.syntax.repair.scan import Allowance, Container, CutOff, Scan, Stuck
 from inspector.syntax.repair.strings import OPENING, read_key, read_string
 from inspector.syntax.wording import describe
@@ -61,7 +61,7 @@ class _Parser(Scan):
             lone = len(self.open) == 1 and not self._after_comma
             return Parsed(start, self.at, "cut-off", self.draft, arrived_until, str(cut), frozenset(root.keys), lone)
         except Stuck:
-            return Parsed(start, self.at, "stuck", self.draft, arrived_until)
+            return Parsed(start, self.at, "stuck", self.draft, arrived_until, keys=frozenset(root.keys))
         return Parsed(start, self.at, "whole", self.draft, arrived_until, keys=frozenset(root.keys))
 
     def _read_next(self) -> None:
@@ -122,10 +122,6 @@ class _Parser(Scan):
         container.keys.add(key)
         end = self.at
         has_colon = self._read_colon()
-        if self.text.startswith(self.text[start:end], self.at) and key_at(self.text, self.at) is not None:
-            self.draft.mend(faults.REPEATED_CHUNK, end, self.at + end - start)
-            self.at += end - start
-            has_colon = self._read_colon()
         if not self.next:
             raise CutOff(f"before the value of {describe(self.path())}")
         if self.next in ",}]":
@@ -208,6 +204,8 @@ class _Parser(Scan):
         """Compares how many brackets stand here with how many must close before what follows can be read."""
         run_end = end_of(_CLOSERS, self.text, self.at)
         written = sum(self.text.count(closer, self.at, run_end) for closer in "}])")
+        if written > MAX_NESTING:
+            self.give_up(f"`{self.open[-1].closer}`")
         needed = len(self.open)
         if comma := _COMMA_AND_GAP.match(self.text, run_end):
             key = key_at(self.text, comma.end())
@@ -232,8 +230,8 @@ class _Parser(Scan):
         parent, container = self.open[-2:]
         if container.is_object:
             return self.next == "{" and not parent.is_object
-        key = key_at(self.text, self.at) if parent.is_object and self.next in "\"'" else None
-        return key is not None and parent.hint.may_have(key)
+        key = EXACT_KEY.match(self.text, self.at) if parent.is_object else None
+        return key is not None and parent.hint.may_have(key[0][1:-1])
 
     def _supply_closer(self, at: int) -> None:
         right = "}" if self.open[-1].is_object else "]"

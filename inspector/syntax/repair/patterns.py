@@ -28,14 +28,15 @@ BARE_KEY = r"[\w$@][\w$@.-]{0,80}+"
 _QUOTED_NAME = r"""[^"'“”‘’＂`\\\n:,<{}\[\]]{1,80}+"""
 # A key in any quotes, at either end or none, with its colon in sight.
 LOOSE_KEY = re.compile(
-    rf"(?P<open>{QUOTE})?(?P<name>(?(open){_QUOTED_NAME}|{BARE_KEY}))(?P<close>{QUOTE})?(?=\s{{0,40}}+{COLON})"
+    rf"(?P<open>u'|{QUOTE})?(?P<name>(?(open){_QUOTED_NAME}|{BARE_KEY}))(?P<close>{QUOTE})?(?=\s{{0,40}}+{COLON})"
 )
-_EXACT_KEY = re.compile(rf"(?s:{STRING})(?={GAP}{COLON})")
+QUOTED_KEY = rf"(?s:{STRING}|'[^'\\]*+(?:\\.[^'\\]*+)*+')"
+EXACT_KEY = re.compile(rf"{QUOTED_KEY}(?={GAP}{COLON})")
 
 
 def key_at(text: str, at: int) -> str | None:
     """The name of the key that starts here, with its escapes still in it."""
-    if found := _EXACT_KEY.match(text, at):
+    if found := EXACT_KEY.match(text, at):
         return found[0][1:-1]
     found = LOOSE_KEY.match(text, at)
     return found["name"] if found else None

@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple
 
 from inspector.model.text import Span
+from inspector.syntax.repair import faults
 from inspector.syntax.repair.patterns import (
     BARE_KEY,
     COMMA,
@@ -24,7 +25,9 @@ from inspector.syntax.tree import STRING
 _GAP = re.compile(GAP)
 _COMMAS = re.compile(rf"(?:{COMMA}{GAP}){{1,8}}+")
 _CLOSERS = re.compile(rf"(?:[}}\])]{GAP}(?:,{GAP}(?=[}}\]]))?){{1,220}}+")
-_ITEM = re.compile(rf"[rub]?{QUOTE}|[{{\[(]|[-+.]?\d|(?i:true|false|null|none|nan)\b|\.\.\.|…|{BARE_KEY}\s*+(?:[,\]]|\Z)|-\Z")
+_ITEM = re.compile(
+    rf"[rub]?{QUOTE}|[{{\[(]|[-+.]?\d|(?i:true|false|null|none|nan)\b|\.\.\.|…|{BARE_KEY}\s*+(?:[,\]]|\Z)|-\Z"
+)
 _ITEM_WITHOUT_COMMA = re.compile(rf"""(?:(?=\s|"\w)\s*+(?:{STRING}|'[^'\n]*+'))(?:\s*+[,\]]|\s++["'])""")
 _KEY_AT_THE_END = re.compile(rf"""(?s:"[^"\\]*+(?:\\.[^"\\]*+)*+["\\]?|{QUOTE}?{BARE_KEY}{QUOTE}?|{QUOTE})\s*+\Z""")
 _KEY_ALONE = re.compile(rf'"{BARE_KEY}"(?:\s*+[,}}]|\s++["\d\[{{tfn]|"{BARE_KEY}":)|\.\.\.|…|\{{')
@@ -122,9 +125,10 @@ def _search(scan: Scan, opener: str, start: int) -> Ending | None:
             ending = Ending(Span(at, after), inner)
             closes_own_bracket = quoting and brackets[-1:] == [_OPENER_OF.get(_next_character(text, after))]
             if not closes_own_bracket and _reads_on(scan, after, trusting=inner is None):
-                if not quoting or (not brackets and not fallback and _awaited_key_follows(scan, after)):
+                if not quoting or (brackets[-1:] != ["{"] and not fallback and _awaited_key_follows(scan, after)):
                     return ending
-                fallback = fallback or ending
+                if brackets[-1:] != ["{"] or _awaited_key_follows(scan, after):
+                    fallback = fallback or ending
             inner = at if inner is None else inner
             quoting = not quoting and not _stands_alone(text, at)
     if fallback:
@@ -133,8 +137,8 @@ def _search(scan: Scan, opener: str, start: int) -> Ending | None:
 
 
 def _stands_alone(text: str, at: int) -> bool:
-    """An inch mark or an apostrophe, which opens no quotation."""
-    return text[at - 1].isdigit() or (text[at] in "'’" and text[at - 1].isalpha())
+    """An inch mark, an apostrophe or a quoted quote, which opens no quotation."""
+    return text[at - 1].isdigit() or text.startswith("'\"'", at - 1) or (text[at] in "'’" and text[at - 1].isalpha())
 
 
 def _next_character(text: str, at: int) -> str:
@@ -174,10 +178,16 @@ def _reads_on(scan: Scan, end: int, *, trusting: bool) -> bool:
     if not container.is_object:
         return text[at] != ";" and bool(_ITEM.match(text, following))
     if key := LOOSE_KEY.match(text, following):
-        return bool(key["open"] and key["close"]) or container.awaits(key["name"]) or (trusting and text[at] == ",")
+        is_expected = trusting or container.awaits(key["name"])
+        return bool(key["open"] and key["close"]) or (is_expected and _could_be_key(scan, key))
     if key_at(text, following) is not None or _KEY_AT_THE_END.match(text, following):
         return True
     return trusting and bool(_KEY_ALONE.match(text, following))
+
+
+def _could_be_key(scan: Scan, key: re.Match[str]) -> bool:
+    """In `f(a="", b="c")` the `b` is code, unless the arguments themselves are written in that way."""
+    return scan.text.startswith(":", key.end()) or scan.draft.has(faults.WRONG_SEPARATOR)
 
 
 def _reads_on_without_comma(scan: Scan, end: int, at: int, trusting: bool) -> bool:
@@ -191,20 +201,27 @@ def _reads_on_without_comma(scan: Scan, end: int, at: int, trusting: bool) -> bo
         return False
     if key["open"] and key["close"]:
         return trusting or container.awaits(key["name"])
-    return at > end and not key["close"] and (container.awaits(key["name"]) or (trusting and "\n" in text[end:at]))
+    if key["close"] or not text[end].isspace() or not text.startswith(":", key.end()):
+        return False
+    return container.awaits(key["name"]) or (trusting and not container.hint.keys and "\n" in text[end:at])
 
 
 def _reads_on_from_closers(scan: Scan, closers: re.Match[str], trusting: bool) -> bool:
     text, after = scan.text, closers.end()
-    if closers[0][0] != scan.open[-1].closer and (closers[0][0] == ")" or not (trusting or after == len(text))):
-        return False
+    if closers[0][0] != scan.open[-1].closer:
+        is_last = after == len(text)
+        if not (trusting and is_last if closers[0][0] == ")" else trusting or is_last):
+            return False
     if after == len(text):
         return True
     following = end_of(_COMMAS, text, after)
     if key_at(text, following) is not None and text[following] in "\"'“":
         return True
     if sum(map(closers[0].count, "}])")) >= len(scan.open):
-        return repeats_the_end(text, after) or not _MORE_STRING.match(text, after)
+        # Prose that is joined to the brace is believed only after a string and a brace that are both sound.
+        is_apart = text[after - 1] not in "}])" or text[after] in "{,;"
+        is_believed = is_apart or (trusting and closers[0][0] == scan.open[-1].closer)
+        return repeats_the_end(text, after) or (is_believed and not _MORE_STRING.match(text, after))
     if following == after:
         return text[after] in "{["
     return following == len(text) or bool(_ITEM.match(text, following)) or key_at(text, following) is not None

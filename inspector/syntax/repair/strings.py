@@ -2,45 +2,52 @@
 
 import json
 import re
-import sys
 
+from inspector.model.findings import Certainty
 from inspector.model.text import Span
 from inspector.syntax.backslashes import VALID_ESCAPE, invalid_escapes, mistaken_escapes
 from inspector.syntax.hints import Hint
-from inspector.syntax.repair import faults
 from inspector.syntax.patches import apply_patches
-from inspector.syntax.repair.patterns import COLON, GAP, LOOSE_KEY, QUOTE
+from inspector.syntax.repair import faults
+from inspector.syntax.repair.patterns import COLON, GAP, LOOSE_KEY, QUOTE, QUOTED_KEY
 from inspector.syntax.repair.quotes import find_ending
 from inspector.syntax.repair.scan import CutOff, Scan
-from inspector.syntax.tree import STRING
 from inspector.syntax.visible import character_name
 from inspector.syntax.wording import describe
 
-OPENING = re.compile(rf"""(?:(?P<prefix>[rub])(?=["']))?(?P<quote>\"\"\"(?!\s*+[,}}\]])|'''|{QUOTE})""")
+OPENING = re.compile(rf"""(?:(?P<prefix>[rub])(?=["']))?(?P<quote>\"\"\"(?!"|\s*+[,}}\]])|'''|{QUOTE})""")
 _SOUND_CONTENT = re.compile(rf'(?:[^"\\\x00-\x1f]++|{VALID_ESCAPE})*+')
-_WHOLE_KEY = re.compile(rf"(?s:{STRING}|'[^'\\]*+(?:\\.[^'\\]*+)*+')")
+_WHOLE_KEY = re.compile(QUOTED_KEY)
 _AFTER_KEY = re.compile(rf"{GAP}(?:{COLON}|\Z)")
 _UNFINISHED_KEY = re.compile(rf"{QUOTE}?[\w$@.-]*+\\?{QUOTE}?\s*+\Z")
 _SPECIAL = re.compile(rf'{VALID_ESCAPE}|\\|["\x00-\x1f]')
-_PYTHON_ESCAPE = re.compile(r"\\(?:x(?P<byte>[0-9a-fA-F]{2})|U(?P<wide>00[01][0-9a-fA-F]{5}))")
+_PYTHON_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})")
+_PAIRS = {"“": "”", "‘": "’", "„": "“"}
 _ESCAPED_TWICE = re.compile(r'\\(\\\\?"|\\\\\\|\\[nrt])')
 
 
 def read_string(scan: Scan, opening: re.Match[str], hint: Hint) -> None:
-    ending = find_ending(scan, opening["quote"], opening.end())
+    opener = Span(*opening.span())
+    is_tripled = opening["quote"] == '"""'
+    ending = find_ending(scan, opening["quote"], opener.end) if not is_tripled or scan.spare.left > 0 else None
+    if ending is None and is_tripled:
+        # Two of the three quotes belong to the content, then.
+        scan.spare.left -= len(scan.text) - opener.end
+        opener = Span(opener.start, opener.end - 2)
+        ending = find_ending(scan, '"', opener.end)
     if ending is None:
         raise CutOff(f"inside {describe(scan.path())}")
     if ending.inner is not None:
         scan.draft.note(faults.INNER_QUOTE, ending.inner, ending.inner + 1)
-    _rewrite(scan, Span(*opening.span()), ending.quote, hint)
+    _rewrite(scan, opener, ending.quote, hint)
 
 
 def read_key(scan: Scan) -> str:
     text, start = scan.text, scan.at
     whole = _WHOLE_KEY.match(text, start)
-    if whole is None and text[start] == '"':
-        raise CutOff("inside a key")
     loose = None if whole and _AFTER_KEY.match(text, whole.end()) else LOOSE_KEY.match(text, start)
+    if whole is None and text[start] == '"' and not (loose and scan.open[-1].awaits(loose["name"])):
+        raise CutOff("inside a key")
     if loose:
         opener, closer = Span(start, loose.start("name")), Span(loose.end("name"), loose.end())
     elif whole:
@@ -61,7 +68,7 @@ def _rewrite(scan: Scan, opener: Span, closer: Span, hint: Hint) -> None:
     if opening != '"':
         draft.patch(*opener, '"')
     content = Span(opener.end, closer.start)
-    if opening.startswith("r") or opening.startswith("<"):
+    if opening.startswith(("r", "<")):
         _escape_everything(scan, content)
     elif opening == closing == '\\"' and not invalid_escapes(text[content.start : content.end]):
         for found in _ESCAPED_TWICE.finditer(text, *content):
@@ -71,7 +78,8 @@ def _rewrite(scan: Scan, opener: Span, closer: Span, hint: Hint) -> None:
     if closing != '"':
         draft.patch(*closer, '"')
     if not opening == closing == '"':
-        draft.note(_fault_of_quotes(opening, closing), opener.start, closer.end)
+        is_pair = _PAIRS.get(opening, opening.lstrip("rub")) == closing and opening != '"""'
+        draft.note(_fault_of_quotes(opening, closing), opener.start, closer.end, None if is_pair else "guess")
     scan.at = closer.end
 
 
@@ -92,16 +100,18 @@ def _escape_everything(scan: Scan, content: Span) -> None:
 
 def _mend_content(scan: Scan, span: Span, hint: Hint, opening: str) -> None:
     draft, content = scan.draft, scan.text[span.start : span.end]
-    is_foreign = opening[-1:] in ("'", "`")  # Python or JavaScript, which have escapes that JSON lacks
-    translated = _foreign_escapes(content, opening[-1]) if is_foreign else {}
-    invalid = [at for at in invalid_escapes(content) if at not in translated]
+    invalid = invalid_escapes(content)
+    is_foreign = opening.endswith(("'", "`")) or (opening == '"' and draft.has(faults.SINGLE_QUOTES))
+    translated = _foreign_escapes(content, invalid) if is_foreign else {}
+    invalid = [at for at in invalid if at not in translated]
     only_apostrophes = all(content.startswith("\\'", at) for at in invalid)
     literals = None if only_apostrophes else mistaken_escapes(content, hint, broken=True)
     meant = set(literals.offsets if literals else ())
     notation = f" in {literals.notation}" if literals else ""
     # A backslash may also be a needless escape, and a valid escape beside it may not have been meant as one.
     is_evident = literals is not None and len(invalid) == content.count("\\")
-    has_both_line_breaks = "\n" in content and "\\n" in content
+    # Beside a raw line break, `\n` may be part of the code that the string holds.
+    of_controls: Certainty = "guess" if "\n" in content and "\\n" in content else "safe"
 
     for found in _SPECIAL.finditer(content):
         mark, offset = found[0], found.start()
@@ -113,8 +123,7 @@ def _mend_content(scan: Scan, span: Span, hint: Hint, opening: str) -> None:
             draft.patch(at, at + 1, '\\"')
         elif mark[0] != "\\":
             escape, name = json.dumps(mark)[1:-1], character_name(mark).partition(" ")[2]
-            certainty = "guess" if has_both_line_breaks else None
-            draft.mend(faults.RAW_CONTROL, at, at + 1, escape, certainty, name=name, escape=escape)
+            draft.mend(faults.RAW_CONTROL, at, at + 1, escape, of_controls, name=name, escape=escape)
         elif content.startswith("\\'", offset):
             draft.mend(faults.NEEDLESS_ESCAPE, at, at + 2, "'")
         elif mark == "\\" or offset in meant:
@@ -123,16 +132,14 @@ def _mend_content(scan: Scan, span: Span, hint: Hint, opening: str) -> None:
         draft.note(faults.BACKSLASH, first, first + 2, None if is_evident else "guess", notation=notation)
 
 
-def _foreign_escapes(content: str, quote: str) -> dict[int, tuple[int, str]]:
-    """By offset: the length of the escape, and how JSON writes the same."""
-    translated = {}
-    for at in invalid_escapes(content):
-        if content.startswith(quote, at + 1):
-            translated[at] = (2, quote)
-        elif found := _PYTHON_ESCAPE.match(content, at):
-            code_point = min(int(found["byte"] or found["wide"], 16), sys.maxunicode)
-            translated[at] = (len(found[0]), json.dumps(chr(code_point))[1:-1])
-    return translated
+def _foreign_escapes(content: str, invalid: list[int]) -> dict[int, tuple[int, str]]:
+    """Escapes of Python and JavaScript that JSON lacks. By offset: the length, and how JSON writes the same."""
+    quotes = {at: (2, content[at + 1]) for at in invalid if content.startswith(("'", "`"), at + 1)}
+    codes = {at: found for at in invalid if (found := _PYTHON_ESCAPE.match(content, at))}
+    # In `C:\x64\Debug` the `\x64` is a folder.
+    if len(quotes) + len(codes) < len(invalid) or (content[:1].isalpha() and content.startswith(":\\x", 1)):
+        return quotes
+    return quotes | {at: (len(found[0]), json.dumps(chr(int(found[0][2:], 16)))[1:-1]) for at, found in codes.items()}
 
 
 def as_json_string(text: str) -> str:

@@ -34,8 +34,10 @@ _WRAPPING_FAULTS = {
 }
 _END_OF_PROSE = re.compile(rf"{MODEL_TOKEN}|{FENCE}")
 _OBJECT = re.compile(rf"{_THOUGHT}|(?P<brace>\{{)(?=\{{{{0,8}}+{GAP}(?:{QUOTE}|{BARE_KEY}{QUOTE}?\s*+{COLON}|\}}|\Z))")
-_ARRAY = re.compile(rf"""\[(?=\s*+(?:[{{\["'“\]]|-?[0-9]++\s*+[,.\]]|(?i:true|false|null|none|nan)\b|\Z))""")
-_ARGUMENT = re.compile(r"""["'”]\s*+:\s*+(?:["'“\[{0-9-]|true|false|null)|<(?:parameter|arg_key)\b""")
+_ARRAY = re.compile(
+    r"""\[(?=\s*+(?:[{\["'“\]]|-?[0-9]++(?:\s*+[,.\]]|\s++[0-9]|\Z)|(?i:true|false|null|none|nan)\b|\Z))"""
+)
+_ARGUMENT = re.compile(r"""["'”]\s*+:\s*+(?:["'“\[{0-9-]|true|false|null)|"[}\]],|<(?:parameter|arg_key)\b""")
 
 
 def find_value(text: str, at: int) -> int | None:
@@ -57,8 +59,8 @@ def remove_surroundings(draft: Draft, start: int, end: int) -> None:
     draft.patch(start, end)
     if end == len(text) and text[start:end].strip("}] \t\r\n") and repeats_the_end(text, start):
         draft.note(faults.REPEATED_CHUNK, start, end)
-    elif _ARGUMENT.search(text, start, end) and not text[start:end].lstrip().startswith("<think>"):
-        draft.note(faults.STRANDED, *_trimmed(text, start, end))
+    elif _ARGUMENT.search(re.sub(_THOUGHT, "", text[start : end + 1])):
+        draft.note(faults.LOST_BEGINNING if start == 0 else faults.STRANDED, *_trimmed(text, start, end))
     else:
         _name_wrappings(draft, start, end)
 
@@ -69,7 +71,7 @@ def _name_wrappings(draft: Draft, at: int, end: int) -> None:
         if found := _WRAPPING.match(text, at, end):
             kind = found.lastgroup or ""
             fault, (start, after) = _WRAPPING_FAULTS[kind], found.span(kind)
-            is_evident = fault.certainty == "safe" or end == len(text)
+            is_evident = fault.certainty == "safe" or (end == len(text) and text.startswith("{"))
             if not (kind == "comma" and end < len(text)):
                 draft.note(fault, start, after, "safe" if is_evident else None, name=character_name(text[start]))
         else:

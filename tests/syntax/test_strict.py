@@ -1,0 +1,33 @@
+import pytest
+
+from inspector.syntax.strict import is_strict, load
+from inspector.syntax.tree import TooDeep
+
+
+@pytest.mark.parametrize(
+    "text", ["", "NaN", "[-Infinity]", "01", "1.", "[1,]", '"\n"', '"\\x41"', "\ufeff{}", "{}{}", "'a'", "1٢", "\xa01"]
+)
+def test_refuses_what_the_standard_refuses(text):
+    assert not is_strict(text)
+    with pytest.raises(ValueError):
+        load(text)
+
+
+def test_integers_are_exact():
+    assert load("[18446744073709551617]") == [2**64 + 1]
+    assert load("1" + "0" * 5000) == 10**5000
+
+
+def test_accepts_lone_surrogates():
+    assert load(' "\\ud83d"\r\n') == "\ud83d"
+
+
+@pytest.mark.parametrize("depth", [201, 100_000])
+def test_refuses_deep_nesting(depth):
+    with pytest.raises(TooDeep):
+        load("[" * depth + "]" * depth)
+
+
+@pytest.mark.parametrize("text", ["[" * 200 + "]" * 200, '["\\"' + "[" * 300 + '"]', "[" + "[]," * 300 + "[]]"])
+def test_only_real_nesting_counts(text):
+    assert is_strict(text)
