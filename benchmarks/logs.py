@@ -44,17 +44,19 @@ def row(folder: Path, megabytes: int, results: str) -> str:
     log, output = folder / "transcript.jsonl", folder / "output"
     transcript = Transcript(RESULTS[results])
     transcript.write(log, megabytes * MB)
+    kinds = transcript.kinds
+    expected = kinds.total(), transcript.failures - kinds["denied"], kinds["denied"]
     checks, passes, extractions = [], [], []
     for _ in range(ROUNDS):
         checks.append(measure([sys.executable, "-m", "inspector", "check", str(log)], 1, output))
         report = output.read_text(encoding="utf-8")
-        if not all(f"{count:,}" in report for count in (transcript.kinds.total(), transcript.failures)):
-            raise SystemExit(f"check did not report {transcript.failures:,} failures:\n{report}")
+        if not all(f"{count:,}" in report for count in expected):
+            raise SystemExit(f"check did not count the calls, failures and denials {expected}:\n{report}")
         passes.append(measure([sys.executable, "-c", ORJSON_PASS, str(log)], 0, output))
         if shutil.which("jq"):
             extractions.append(measure(["jq", "-c", JQ_CALLS, str(log)], 0, output))
     ours = min(checks).seconds
-    cells = [f"{megabytes:,} MB, {results}", f"{transcript.kinds.total():,}", f"{ours:.2f} s"]
+    cells = [f"{megabytes:,} MB, {results}", f"{kinds.total():,}", f"{ours:.2f} s"]
     for peer in (extractions, passes):
         cells.append(f"{min(peer).seconds:.2f} s (×{ours / min(peer).seconds:.2f})" if peer else "not installed")
     cells += [f"{1000 * ours / megabytes:.1f} ms", f"{max(cost.megabytes for cost in checks):.0f} MB"]

@@ -15,6 +15,8 @@ from inspector.model.wording import counted, listed
 Status = Literal["ok", "failed", "denied", "unknown"]
 
 _BEFORE_THE_GATE = (Hop.EMIT, Hop.PARSE, Hop.VALIDATE)
+# Items and hook events give these in Codex's own terms, which no schema that a user could supply describes.
+_RESTATED_BY_CODEX = ("command_execution", "file_change", "web_search", "collab_tool_call", "Bash", "apply_patch")
 _SCHEMAS_FROM = {
     "claude-code": "a transcript of the same setup, or a request that Claude Code sent",
     "codex": "a request that Codex sent to the model",
@@ -141,6 +143,8 @@ def _without_schemas(calls: Sequence[Call], unchecked: Sequence[int]) -> RunNote
 
 def _lacks_schema(call: Call) -> bool:
     if call.harness is None or call.arguments.form in ("free", "lost"):
+        return False
+    if call.harness == "codex" and call.name in _RESTATED_BY_CODEX:
         return False
     if call.result is not None and call.result.stopped_at in (Hop.EMIT, Hop.PARSE):
         return False

@@ -14,7 +14,9 @@ def step(name="Bash", hop=None, outcome=None, checked=True, **value):
     outcome = outcome or {None: "ok", Hop.GATE: "denied"}.get(hop, "error")
     result = Result(outcome, str, stopped_at=None if outcome == "ok" else hop)
     arguments = Arguments("value", value, partial(Passage, json.dumps(value)))
-    return Call(None, name, arguments, "", result=result, harness="codex"), Triage(hop, "why" if hop else "", checked)
+    return Call(None, name, arguments, "", result=result, harness="opencode"), Triage(
+        hop, "why" if hop else "", checked
+    )
 
 
 def summary(*steps):

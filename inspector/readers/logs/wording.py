@@ -151,8 +151,14 @@ def _codex_script_failure(error: str) -> Verdict:
     return inner if inner and inner.outcome == "denied" else failed(error)
 
 
+def _opencode_invalid(said: str) -> Verdict:
+    fault, _, path = said.partition("\n")
+    steps = re.findall(r'\["?(.*?)"?\]', path)
+    return invalid(f"{'.'.join(steps)}: {fault}" if steps else fault)
+
+
 opencode_failure = Phrasebook(
-    (r"The \S+ tool was called with invalid arguments: (?:SchemaError\()?(.*)", invalid),
+    (r"The \S+ tool was called with invalid arguments: (?:SchemaError\()?(.*(?:\n +at \[.*\])?)", _opencode_invalid),
     (r"The user has specified a rule which prevents", BY_RULE),
     (r"The user rejected permission to use", BY_USER),
     (r"Tool execution aborted|\[Tool execution was interrupted", INTERRUPTED),

@@ -25,6 +25,10 @@ def run(*parts):
         ({"error": "The user has specified a rule which prevents you"}, ("denied", "gate", "denied by a rule")),
         ({"error": "The user rejected permission to use this"}, ("denied", "gate", "refused by the user")),
         ({"error": "The bash tool was called with invalid arguments: no"}, ("error", "validate", "no")),
+        (
+            {"error": 'The bash tool was called with invalid arguments: SchemaError(Missing key\n  at ["a"][0]).'},
+            ("error", "validate", "a.0: Missing key"),
+        ),
         ({"error": "File not found: x"}, ("error", "execute", "File not found: x")),
         ({"status": "running"}, None),
     ],
