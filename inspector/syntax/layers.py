@@ -108,16 +108,14 @@ def with_plain_line_ends(passage: Passage) -> Passage:
 
 
 def without_colours(passage: Passage, *, spelt_too: bool = True) -> Passage:
-    """Removes a terminal's colour codes, and leaves those that are data within a JSON string."""
+    """Removes a terminal's colour codes. Where they stand only within strings, they are data, and stay."""
     text = passage.text
-    if text.lstrip().startswith("{"):
-        codes, anywhere = _REAL_CODE, _GREP_CODE
-    else:
-        codes, anywhere = _SPELT_CODE if spelt_too else _REAL_CODE, _REAL_CODE
-    if not re.search(f"{codes}|{anywhere}", text):
+    if "\x1b" in text and (re.search(_GREP_CODE, text) or re.search(_REAL_CODE, re.sub(_QUOTED, "", text))):
+        return substituted(passage, re.compile(_REAL_CODE), lambda _: "", "colour codes")
+    if not spelt_too or text.startswith("{") or not re.search(_SPELT_CODE, text):
         return passage
-    bare = substituted(passage, re.compile(anywhere), lambda _: "")
-    bare = substituted(bare, re.compile(f"{_QUOTED}|{codes}"), lambda it: it if it[0] in "\"'" else "", "colour codes")
+    codes = re.compile(f"{_QUOTED}|{_SPELT_CODE}")
+    bare = substituted(passage, codes, lambda found: found if found[0] in "\"'" else "", "colour codes")
     return passage if bare.text == text else bare
 
 

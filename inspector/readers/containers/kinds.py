@@ -50,9 +50,9 @@ class Mended(Document):
 
 
 def traced(span: Span, passage: Passage, ancestor: Passage) -> Span:
-    """`span` of `passage`, in a text from which that derives."""
+    """`span` of `passage`, in a text from which that derives. What was removed just after it is no part of it."""
     while passage is not ancestor and isinstance(passage, Derived):
-        span = Span(passage.in_parent(span.start), passage.in_parent(span.end))
+        span = Span(passage.in_parent(span.start), passage.in_parent(max(span.end - 1, 0)) + 1)
         passage = passage.parent
     return span
 

@@ -119,7 +119,8 @@ class Scanner:
         printed = translate(passage, start)
         if isinstance(printed, Print):
             json = printed.passage.text
-            if is_envelope(json) and ('"name"' in json or '"arguments"' not in json):
+            is_log = not has_class and self.text.find('={"', start, printed.end) >= 0
+            if is_envelope(json) and not is_log and ('"name"' in json or '"arguments"' not in json):
                 return Found(printed.end, print_pieces(printed, alone=False))
             if has_class and start == 0 and printed.end == len(self.text) and "{" not in self.text:
                 return Found(printed.end, print_pieces(printed, alone=True))

@@ -15,6 +15,7 @@ _DOUBLE_QUOTED_ESCAPE = re.compile(r'\\[\\"$`\n]')
 _BETWEEN_WORDS = re.compile(r"(?:[ \t]++|[\\`][ \t]*+\n|\n(?=[ \t]*+-))*+")
 
 _CARET = re.compile(r"\^\n\n?|\^.")
+_CONTINUATION = re.compile(r"\^\n")
 _WINDOWS_COMMAND = re.compile(r"(?:\^[ \t]*+\n\n?|\^.|[^\n^]++)*+")
 _WINDOWS_WORD = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^\s"]++)++', re.S)
 _WINDOWS_QUOTING = re.compile(r'\\\\|\\"|(?<=.)""(?=.)|"', re.S)
@@ -49,7 +50,9 @@ def windows_words(passage: Passage, start: int) -> tuple[list[Passage], int]:
     """As cmd.exe removes carets, and the C runtime then splits what is left."""
     command = _WINDOWS_COMMAND.match(passage.text, start)
     span = Span(start, command.end() if command else start)
-    plain = substituted(passage, _CARET, lambda escape: escape[-1] if escape != "^\n" else "", span=span)
+    # A browser escapes everything, quotes too. People escape nothing, and mean the carets in their patterns.
+    carets = _CARET if passage.text.find(' ^"', *span) >= 0 else _CONTINUATION
+    plain = substituted(passage, carets, lambda escape: escape[-1] if escape != "^\n" else "", span=span)
     return list(_runtime_words(plain)), span.end
 
 

@@ -39,7 +39,7 @@ def translate(passage: Passage, start: int = 0) -> Print | NoPrint:
     parser = _Parser(passage, start)
     try:
         parser.read()
-    except _Mismatch:
+    except (_Mismatch, RecursionError):
         return NoPrint(parser.position)
     return parser.result()
 
@@ -150,6 +150,8 @@ class _Parser:
             self.word(found[0], start)
         elif self.at("("):
             self.parenthesised()
+        elif self.take(tokens.UNFINISHED):
+            self.value()
         else:
             raise _Mismatch
 

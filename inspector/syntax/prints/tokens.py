@@ -56,6 +56,7 @@ OPAQUE = re.compile(
     r"<(?:[^<>\n]|<[^<>\n]*+>)*+>|\[(?:\w*Function|class|Getter|Setter)\b[^\]\n]*+\]|Symbol\([^()\n]*+\)"
     r"|\d{4}-\d\d-\d\dT[\d:.]++Z|/(?:[^/\\\n]|\\.)++/[a-z]*+"
 )
+UNFINISHED = re.compile(r"(?:<[^<>\n]*+|[-\d][\d.eE+-]*+)\Z")
 NOT_FINITE = re.compile(r"-?(?:inf|nan|Infinity|NaN)\b")
 
 PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
