@@ -1,65 +1,143 @@
 """What had no known shape: bare arguments, a bare schema, or just JSON. Only all the inputs together tell which."""
 
 import re
+from collections.abc import Iterable, Mapping
 
-from inspector.model.calls import Arguments, ToolList
+from inspector.model.calls import Arguments, Tool, ToolList
+from inspector.model.findings import Finding
+from inspector.model.values import Json
+from inspector.model.wording import counted
 from inspector.readers.containers import Line, Loose, as_written, pieces_in
-from inspector.readers.fields import key_of, text_arguments, value_arguments, written_arguments
-from inspector.readers.ledger import Entry, Ledger
+from inspector.readers.fields import key_of, text_arguments, value_arguments, value_of, written_arguments
+from inspector.readers.ledger import Account, Entry, Ledger
 from inspector.readers.tool_shapes import FORMATS, bare_schema, could_be_schema, is_schema
 from inspector.syntax.document import Cursor, Document
 
 BARE = "bare arguments"
-Leftover = Document | Loose
 
-_JSON_LIKE = re.compile(r"""\{|\[\s*["'{\[]|^\s*\[\s*\d|"[^"\n]{0,200}"\s*:""")
+_JSON_LIKE = re.compile(r"""\{|\[\s*+["'{\[]|^\s*+\[\s*+\d|"[^"\n]{0,200}+"\s*+:""")
 _LEVELS = ("level", "levelname", "severity", "lvl", "log.level")
 _TIMES = ("ts", "time", "timestamp", "@timestamp", "asctime")
+_ENVELOPE_KEYS = frozenset(("jsonrpc", "function", "tool_calls", "choices", "tools"))
 
 
-def declare_schemas(leftovers: list[Leftover], ledger: Ledger, defining: bool) -> list[Leftover]:
-    """Gives back those that are no schemas."""
-    rest = []
-    for piece in leftovers:
-        if isinstance(piece, Document) and (could_be_schema if defining else is_schema)(piece.value):
-            ledger.saw(FORMATS["schema"])
-            ledger.declare(ToolList((bare_schema(piece.root),)), "more")
+class Parameters:
+    """The given tools' parameters. Arguments can hold anything, calls and messages too, so their keys must tell."""
+
+    def __init__(self, tools: Iterable[Tool]) -> None:
+        self._names: set[str] = set()
+        self._beside: dict[str, list[Mapping[str, Json]]] = {}
+        for tool in tools:
+            self._names.add(tool.name)
+            properties = value_of(tool.schema, "properties")
+            for name in properties if isinstance(properties, dict) else ():
+                self._beside.setdefault(name, []).append(properties)
+
+    def account_for(self, value: Json) -> bool:
+        """Whether one tool has every key of `value` for a parameter."""
+        if not self._beside or not isinstance(value, dict) or not _ENVELOPE_KEYS.isdisjoint(value):
+            return False
+        if isinstance(value.get("name"), str) and value["name"] in self._names:
+            return False
+        return any(value.keys() <= properties.keys() for properties in self._beside.get(next(iter(value), ""), ()))
+
+
+class Leftovers:
+    """Those of one input."""
+
+    def __init__(self, account: Account, defining: bool) -> None:
+        self.account = account
+        self.defining = defining
+        self.beside_shapes = False
+        self.pieces: list[Document | Loose] = []
+        self._dropped = 0
+
+    def add(self, piece: Document | Loose, beside_calls: bool) -> None:
+        if not (self.pieces or self.beside_shapes):
+            self.account.layers = piece.passage.layers
+        if beside_calls:
+            self._dropped += isinstance(piece, Document)
         else:
-            rest.append(piece)
-    return rest
+            self.pieces.append(piece)
+
+    def take_errors(self, lines: Mapping[int, str], ledger: Ledger) -> None:
+        """A provider's error may quote JSON, which is then no call's arguments. `lines` are by number."""
+        told = {error[:40] for error in ledger.provider_errors} if lines else set()
+        for line in lines.values():
+            if not any(start in line for start in told):
+                ledger.quote_provider(line)
+        if lines:
+            places = ((piece, piece.passage.place()) for piece in self.pieces)
+            self.pieces = [piece for piece, place in places if place is None or place.line not in lines]
+
+    def declare_schemas(self, ledger: Ledger) -> None:
+        rest = []
+        for piece in self.pieces:
+            if isinstance(piece, Document) and (could_be_schema if self.defining else is_schema)(piece.value):
+                ledger.saw(FORMATS["schema"])
+                ledger.declare(ToolList((bare_schema(piece.root),)), "more")
+            else:
+                rest.append(piece)
+        self.pieces = rest
+
+    def add_calls(self, ledger: Ledger, any_json: bool, any_text: bool) -> None:
+        """Broken JSON is always taken for arguments. The flags say whether sound JSON is too, and other text."""
+        if self.account.calls or self._is_stream():
+            return
+        rest = []
+        ledger.begin_input(self.account)
+        for piece in self.pieces:
+            found = _as_arguments(piece, any_json, any_text and not self.beside_shapes)
+            for arguments in found:
+                ledger.add(Entry(None, None, arguments, BARE))
+            if not found:
+                rest.append(piece)
+        ledger.end_input()
+        self.pieces = rest
+
+    def report_rest(self, ledger: Ledger) -> None:
+        if self._is_stream() or not (ledger.entries or ledger.declarations.lists):
+            return
+        unread = self._dropped
+        for piece in self.pieces:
+            if words := _plain_words(piece):
+                ledger.provider_errors[words] = None  # lint knows many more of the providers' wordings
+            else:
+                unread += 1
+        if unread:
+            documents, source = counted(unread, "JSON document"), self.account.source
+            message = f"Left out {documents} in {source} with no call, result or tool in any known shape"
+            ledger.report(Finding("unread-documents", "note", None, message))
+
+    def _is_stream(self) -> bool:
+        """Most of a stream's events have nothing to do with tools."""
+        return any(format.endswith(" stream") for format in self.account.formats)
 
 
-def add_calls(piece: Leftover, ledger: Ledger, any_json: bool) -> bool:
-    """Broken JSON is always taken for arguments; `any_json` says whether sound JSON is too."""
-    found = _as_arguments(piece, any_json)
-    for arguments in found:
-        ledger.add(Entry(None, None, arguments, BARE))
-    return bool(found)
-
-
-def plain_words(piece: Leftover) -> str | None:
-    """Prose, or the lone `message` that is Bedrock's whole error body."""
+def _plain_words(piece: Document | Loose) -> str | None:
+    """Prose, or the lone `message` that is the whole of Bedrock's error body."""
     if isinstance(piece, Loose):
-        return piece.passage.text.strip()
+        text = piece.passage.text.strip()
+        return None if text.startswith(("{", "[")) else text
     return piece.root["message"].string if isinstance(piece.value, dict) and len(piece.value) == 1 else None
 
 
-def _as_arguments(piece: Leftover, any_json: bool) -> list[Arguments]:
+def _as_arguments(piece: Document | Loose, any_json: bool, any_text: bool) -> list[Arguments]:
     if isinstance(piece, Loose):
-        return [written_arguments(piece.passage)] if _JSON_LIKE.search(piece.passage.text) else []
-    root = piece.root
-    if isinstance(root.value, dict) and root.value.keys() == {"arguments"}:
+        text = piece.passage.text
+        return [written_arguments(piece.passage)] if _JSON_LIKE.search(text) or (any_text and text.strip()) else []
+    root, value = piece.root, piece.value
+    if isinstance(value, dict) and value.keys() == {"arguments"}:
         return [text_arguments(root["arguments"])]
     if broken := as_written(root):
         return [written_arguments(broken)]
     if not any_json or _is_from_har(piece):
         return []
-    if _is_log_record(root) and (logged := _logged_arguments(root)):
+    if key_of(value, *_LEVELS) and key_of(value, *_TIMES) and (logged := _logged_arguments(root)):
         return [logged]
-    several = isinstance(root.value, list) and root.value and all(isinstance(item, dict) for item in root.value)
-    return (
-        [Arguments("value", None, root.json_text)] if not root else [*map(value_arguments, root if several else [root])]
-    )
+    if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+        return [value_arguments(item) for item in root]
+    return [value_arguments(root) if root else Arguments("value", None, root.json_text)]
 
 
 def _is_from_har(document: Document) -> bool:
@@ -67,12 +145,8 @@ def _is_from_har(document: Document) -> bool:
     return not isinstance(document, Line) and any(layer.startswith("HAR") for layer in document.passage.layers)
 
 
-def _is_log_record(root: Cursor) -> bool:
-    return key_of(root.value, *_LEVELS) is not None and key_of(root.value, *_TIMES) is not None
-
-
 def _logged_arguments(record: Cursor) -> Arguments | None:
-    """The member that is named for arguments, or else the only one that holds an object."""
+    """A log record's member that is named for arguments, or else the only one that holds an object."""
     if key := key_of(record.value, "arguments", "args", "toolInput", "toolArgs"):
         return text_arguments(record[key])
     held = []
@@ -81,5 +155,6 @@ def _logged_arguments(record: Cursor) -> Arguments | None:
             held.append(value_arguments(record[key]))
         elif isinstance(value, str) and "{" in value:
             for piece in pieces_in(record[key].string_text("JSON log record")):
-                held += _as_arguments(piece, any_json=True) if isinstance(piece, Leftover) else []
+                if not isinstance(piece, Finding):
+                    held += _as_arguments(piece, any_json=True, any_text=False)
     return held[0] if len(held) == 1 else None

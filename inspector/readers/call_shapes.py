@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from inspector.model.calls import Arguments
 from inspector.model.values import Json
-from inspector.readers.containers import holds_lost
+from inspector.readers.containers import as_written, holds_lost
 from inspector.readers.entry import Entry
 from inspector.readers.fields import (
     NO_ARGUMENTS,
@@ -40,9 +40,12 @@ class CallShape:
         body = member(cursor, self.inside) if self.inside else cursor
         name = label_of(body.value, *self.name_keys) or ""
         call_id = label_of(body.value, *self.id_keys) or label_of(cursor.value, *self.id_keys)
-        arguments = self.read_arguments(member(body, *self.argument_keys))
+        sent = member(body, *self.argument_keys)
+        arguments = self.read_arguments(sent)
         if arguments is NO_ARGUMENTS and holds_lost(body.value):
             arguments = NOT_RECORDED
+        elif sent.string is not None and as_written(sent) and holds_lost(body.value):
+            arguments = replace(arguments, form="lost")  # a server closes its strings, so it is the copy that was cut
         if self is VERCEL_CALL:
             name = name or str(body.value.get("type")).partition("tool-")[2]  # a UI part is typed after its tool
             if body.value.get("state") in ("input-streaming", "partial-call"):
@@ -68,7 +71,7 @@ def _anthropic(run_by_provider: bool = False) -> CallShape:
 
 
 CHAT_CALL = CallShape(CHAT, inside="function")
-PLAIN_CALL = CallShape(PLAIN, ("callId", "toolCallId", "id"), ("name", "toolName", "tool"), ("arguments", "args"))
+PLAIN_CALL = CallShape(PLAIN, ("callId", "toolCallId", "id"), ("toolName", "tool", "name"), ("arguments", "args"))
 MCP_CALL = CallShape(MCP, inside="params", read_arguments=value_arguments)
 BEDROCK_CALL = CallShape(BEDROCK, ("toolUseId",), ("name",), ("input",), value_arguments)
 GEMINI_CALL = CallShape(GEMINI, argument_keys=("args",), read_arguments=value_arguments)

@@ -21,6 +21,7 @@ class Declarations:
         self._from_request = False
         self._lent = False  # a call holds `_in_force`, so it must not change
         self._listed_with: dict[str, dict[str, Tool]] = {}
+        self._singles: dict[int, list[Tool]] = {}  # by their list's position
         self._by_names: dict[tuple[str, ...], tuple[ToolList, dict[str, Tool]]] = {}
 
     def in_force(self) -> Mapping[str, Tool] | None:
@@ -30,7 +31,8 @@ class Declarations:
     def declare(self, listed: ToolList, reach: Reach, complete: bool) -> None:
         self.complete = complete and (self.complete or reach != "more")
         self._from_request = reach == "all"
-        tools = self._remember(listed)
+        is_single = reach == "more" and listed.holder is None and len(listed.tools) == 1
+        tools = self._remember_single(listed) if is_single else self._remember(listed)
         self.latest.update(tools)
         if reach == "all" or self._in_force is None:
             self._in_force, self._lent = tools, True
@@ -55,6 +57,23 @@ class Declarations:
         if self.lists and self.lists[-1].instructions is None:
             self.lists[-1] = replace(self.lists[-1], instructions=instructions)
 
+    def all_lists(self) -> tuple[ToolList, ...]:
+        return tuple(
+            ToolList(tuple(self._singles[position])) if position in self._singles else listed
+            for position, listed in enumerate(self.lists)
+        )
+
+    def _remember_single(self, listed: ToolList) -> dict[str, Tool]:
+        """Definitions that come one by one, as in JSON lines, make one list."""
+        (tool,) = listed.tools
+        known = self.latest.get(tool.name)
+        if known and same_json(known.definition, tool.definition):
+            return {tool.name: known}
+        if len(self.lists) - 1 not in self._singles:
+            self.lists.append(listed)
+        self._singles.setdefault(len(self.lists) - 1, []).append(tool)
+        return _by_name(listed)
+
     def _remember(self, listed: ToolList) -> dict[str, Tool]:
         """A log repeats one list in every request. It is kept once, and its calls share one mapping."""
         names = tuple(tool.name for tool in listed.tools)
@@ -62,7 +81,12 @@ class Declarations:
             before, tools = known
             if all(same_json(a.definition, b.definition) for a, b in zip(before.tools, listed.tools, strict=True)):
                 return tools
-        tools = {tool.name: tool for tool in listed.tools if tool.name or tool.shape == "schema"}
+        tools = _by_name(listed)
         self._by_names[names] = listed, tools
         self.lists.append(listed)
         return tools
+
+
+def _by_name(listed: ToolList) -> dict[str, Tool]:
+    """A definition that lacks its name cannot be called. A bare schema stands under the empty name."""
+    return {tool.name: tool for tool in listed.tools if tool.name or tool.shape == "schema"}

@@ -3,18 +3,20 @@
 import re
 from dataclasses import replace
 
-from inspector.model.calls import Arguments
+from inspector.model.calls import Arguments, Input
 from inspector.model.findings import Finding, Hop
+from inspector.model.limits import MB
 from inspector.model.values import Json
 from inspector.model.wording import shortened
 from inspector.readers.call_shapes import GEMINI, plain_shape, shape_of
-from inspector.readers.containers import Loose, pieces_in
+from inspector.readers.containers import Loose, open_bytes, pieces_in
 from inspector.readers.fields import key_of, member, value_of, written_arguments
 from inspector.readers.ledger import Entry, Ledger
 from inspector.readers.model_text import read_model_text
 from inspector.readers.pairing import Pairing, Scope
 from inspector.readers.result_shapes import result_of
 from inspector.syntax.document import Cursor, Document
+from inspector.syntax.encoding import decode
 
 _GROQ = "Groq failed generation"
 _ERROR_WORDS = re.compile(
@@ -30,6 +32,18 @@ def is_error_text(text: str) -> bool:
     return not text.lstrip().startswith(("{", "[{", "```")) and _ERROR_WORDS.search(text) is not None
 
 
+def error_lines(source: Input) -> dict[int, str]:
+    """The lines of a paste that open with a provider's complaint, by number. Containers keep only the JSON in them."""
+    if source.size > MB:
+        return {}
+    content = source.content
+    text = content if isinstance(content, str) else decode(open_bytes(source).read(MB))[0]
+    if not _ERROR_WORDS.search(text):
+        return {}
+    lines = enumerate(re.split(r"\r\n?|\n", text), 1)
+    return {number: line.strip() for number, line in lines if _ERROR_WORDS.search(re.split(r'[{"]', line)[0])}
+
+
 def read_failure(cursor: Cursor, ledger: Ledger, pairing: Pairing, scope: Scope) -> bool:
     value = cursor.value
     if value_of(value, "finishReason") == "MALFORMED_FUNCTION_CALL":
@@ -39,8 +53,7 @@ def read_failure(cursor: Cursor, ledger: Ledger, pairing: Pairing, scope: Scope)
         _read_failed_generation(cursor, ledger, pairing, scope)
         return True
     if message := _error_message(value):
-        ledger.saw("provider error")
-        ledger.provider_errors[message] = None
+        ledger.quote_provider(message)
     return message is not None
 
 

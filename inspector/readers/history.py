@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from inspector.model.findings import Finding, Hop, Severity
 from inspector.readers.call_shapes import ANTHROPIC, BEDROCK, CHAT, GEMINI, GENAI, RESPONSES
+from inspector.readers.containers import holds_lost
 from inspector.readers.entry import Entry
 from inspector.readers.messages import ASSISTANT, SYSTEM, TOOL
 from inspector.readers.result_shapes import Answer
@@ -29,6 +30,7 @@ class _Mention:
     at: Cursor
     item: int
     turn: int
+    needs_result: bool  # from the user's side
     answered: bool = False
     running: bool = False
 
@@ -41,6 +43,7 @@ class History:
         self._mentions: list[_Mention] = []
         self._by_id: dict[str, _Mention] = {}
         self._waiting: dict[Hashable, deque[_Mention]] = {}
+        self._shortened = False  # the input lacks some of its messages
         self._item = self._turn = 0
         self._models_turn = False
         self._last_reply = 0  # the latest item from the user's side
@@ -49,6 +52,7 @@ class History:
         self._first_remark: int | None = None  # in this message, the position of the first block that is no result
 
     def begin(self, item: Cursor, speaker: str | None) -> None:
+        self._shortened |= item.string is not None and holds_lost(item.value)
         self._item += 1
         self._remarked |= self._first_remark is not None
         self._first_remark = None
@@ -68,7 +72,8 @@ class History:
         before = self._by_id.get(told.id or "")
         if before and before.entry is entry:
             return
-        mention = _Mention(entry, told, at, self._item, self._turn, answered=told.result is not None)
+        needs_result = told.result is None and not told.run_by_provider and told.format != GENAI
+        mention = _Mention(entry, told, at, self._item, self._turn, needs_result)
         self._mentions.append(mention)
         for key in (("id", told.id), ("name", told.name), "any"):
             self._waiting.setdefault(key, deque()).append(mention)
@@ -83,7 +88,7 @@ class History:
         mention = self._take_waiting(answer) or self._by_id.get(answer.id or "")
         if mention is None:
             return None
-        if not (mention.running or answer.by_provider or mention.told.run_by_provider or mention.told.result):
+        if mention.needs_result and not (mention.running or answer.by_provider):
             self._check_position(mention, answer)
         mention.answered, mention.running = True, answer.interim
         return mention.entry
@@ -93,8 +98,8 @@ class History:
             told = mention.told
             if mention.entry is told and told.result and told.result.outcome == "ok":
                 told.all_tools_known = False  # it ran, so the tool was there, whatever this later request declares
-            moved_on = self._item if told.format == CHAT else self._last_reply
-            if moved_on > mention.item and not (mention.answered or told.run_by_provider or told.format == GENAI):
+            moved_on = (self._item if told.format == CHAT else self._last_reply) > mention.item
+            if moved_on and mention.needs_result and not (mention.answered or self._shortened):
                 which = "this call" if told.id is None else f"the call `{told.id}`"
                 message = f"The conversation goes on without a result for {which}"
                 self._report(mention, "unanswered-call", _is_enforced(told), message, mention.at)

@@ -51,6 +51,10 @@ class Ledger:
         """A finding about the input as a whole."""
         self.findings.append(finding)
 
+    def quote_provider(self, error: str) -> None:
+        self.saw("provider error")
+        self.provider_errors[error] = None
+
     def report_orphan(self, message: str, at: Cursor) -> None:
         self.report(Finding("orphan-result", "warning", Hop.FEEDBACK, message, place=at.json_text().place()))
 
@@ -84,14 +88,15 @@ class Ledger:
             known.arguments = entry.arguments
         return known
 
-    def confirm(self, entry: Entry, telling: Telling) -> None:
-        """A call that was added before its arguments were known. If it proves to be a repeat, it is taken out."""
+    def confirm(self, entry: Entry, telling: Telling) -> Entry:
+        """As `merge`, for a call that was added before it could be compared. A repeat is taken out again."""
         known = self._recurrences.earlier(entry, telling, None)
         if known:
             self._repeats.add(entry)
             known.result = known.result or entry.result
         if entry.id is not None and self._by_id.get(entry.id, entry) is entry:
             self._by_id[entry.id] = known or entry
+        return known or entry
 
     def find(self, call_id: str | None) -> Entry | None:
         """The latest call with this id."""
@@ -130,7 +135,7 @@ class Ledger:
         return Reading(
             calls=cast(list[Call], calls),
             tools=tuple({**self.declarations.latest, **given}.values()),
-            tool_lists=tuple(self.declarations.lists),
+            tool_lists=self.declarations.all_lists(),
             findings=tuple(self.findings),
             provider_errors=tuple(self.provider_errors),
         )

@@ -68,6 +68,8 @@ def is_request(value: dict[str, Json]) -> bool:
 
 def is_reply(value: dict[str, Json]) -> bool:
     if isinstance(value.get("choices") or value.get("candidates"), list):
+        if value.get("object") == "text_completion":  # raw text, where a model's markup is in its proper place
+            return False
         return "model" in value or "usage" in value or "usageMetadata" in value
     kind = value.get("object") or value.get("type")
     return isinstance(kind, str) and (kind in _REPLY_TYPES or kind.startswith("response."))

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from inspector.model.calls import Outcome, Result, ToolList
 from inspector.model.text import Passage

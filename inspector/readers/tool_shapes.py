@@ -71,7 +71,7 @@ def is_tool(value: Json) -> bool:
     if key_of(body, "inputSchema", "parametersJsonSchema") or is_schema(body.get("parameters")):
         return True
     declared = wrapped or value.get("type") in ("function", "custom")
-    return "description" in body and (declared or "parameters" in body)
+    return "description" in body and (declared or isinstance(body.get("parameters"), dict))
 
 
 def could_be_tool(value: Json) -> bool:
@@ -87,7 +87,15 @@ def could_be_tool(value: Json) -> bool:
 
 def bare_schema(cursor: Cursor) -> Tool:
     schema = to_json_schema(cursor.value) if has_gemini_types(cursor.value) else cursor.value
-    return Tool("", "schema", cursor.value, cursor.json_text, schema, schema_path=(), path=cursor.path)
+    return Tool(
+        "",
+        "schema",
+        cursor.value,
+        cursor.json_text,
+        None if holds_lost(schema) else schema,
+        schema_path=(),
+        path=cursor.path,
+    )
 
 
 def tool_list(listed: Cursor, holder: Json = None, shape: ToolShape | None = None) -> ToolList:

@@ -196,9 +196,9 @@ class Walker:
         for text in texts_of(message):
             if (has_model_markup if by_design else may_hold_calls)(text.value):
                 first = len(self._ledger.entries)
-                read_model_text(text.string_text(), self._ledger, not by_design, scope.telling)
+                read_model_text(text.string_text(), self._ledger, in_reply=not by_design)
                 for entry in self._ledger.entries[first:]:
-                    self._pairing.await_result(entry)
+                    self._pairing.await_result(self._ledger.confirm(entry, scope.telling))
 
     def _open_string(self, cursor: Cursor, scope: Scope) -> bool:
         """A log record's member may hold JSON, a print, or a model's text."""
@@ -238,5 +238,7 @@ def _keys_to_read(value: dict[str, Json]) -> list[str]:
     is_langchain = "additional_kwargs" in value or "invalid_tool_calls" in value
     if is_langchain and (value.get("tool_calls") or value.get("invalid_tool_calls")):
         skipped, first = skipped.union(_LANGCHAIN_COPIES), "tool_calls"
+    elif "toolInvocations" in value and value.get("parts"):  # Vercel's messages of version 4 have both
+        skipped = skipped.union(("toolInvocations",))
     keys = [key for key in value if key not in skipped and key != first]
     return [first, *keys] if first in value else keys
