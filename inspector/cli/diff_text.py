@@ -24,6 +24,7 @@ _CHANGES_SHOWN = 2
 _PROBLEMS_SHOWN = 10
 _NEVER_FOLDED = 95  # the weight of hidden text and its like
 _MARKS = {"removed": ("[-", "-]", "red"), "added": ("{+", "+}", "green")}
+_LINE_BREAKS = re.compile(r" ?\n[\n ]*")
 _WORD = re.compile(r"\S+\s*|\s+")
 
 
@@ -72,7 +73,7 @@ def _entry(entry: Entry, in_full: bool) -> Iterator[str]:
         yield from _wrapped([_Run(change.message)], 4) if index else _wrapped([title, _Run(f": {change.message}")], 2)
         if len(entry.tools) > 1 and (in_full or entry.impact != "cosmetic"):
             names = [tool.label for tool in entry.tools]
-            most = len(names) if in_full or entry.impact == "breaking" else 8
+            most = len(names) if in_full else 30 if entry.impact == "breaking" else 8
             yield from _wrapped([_Run(listed(names, most=most), dim=True)], 6, hang=0)
         yield from _evidence(change, entry, in_full)
     if hidden := len(entry.changes) - len(changes):
@@ -98,7 +99,7 @@ def _text_lines(before: str, after: str, *, in_full: bool) -> Iterator[str]:
         for kind, text in pieces if in_full else in_brief(pieces):
             start, end, colour = _MARKS.get(kind, ("", "", None))
             runs.append(_Run(f"{start}{text if in_full else shortened(text, 300)}{end}", colour))
-        rows = [(runs, 0, 4)]
+        rows = [(runs, 0, 7)]
     for runs, hang, most in rows:
         lines = list(_wrapped(runs, 6, hang))
         yield from lines if in_full or len(lines) <= most else [*lines[: most - 1], lines[most - 1] + " …"]
@@ -124,7 +125,7 @@ def _wrapped(runs: Sequence[_Run], indent: int, hang: int = 4) -> Iterator[str]:
     lines: list[list[_Run]] = [[]]
     used = indent
     for run in runs:
-        for word in _WORD.findall(neutral(run.text.replace("\n", " ↵ "))):
+        for word in _WORD.findall(neutral(_LINE_BREAKS.sub(" ↵ ", run.text))):
             if lines[-1] and used + len(word.rstrip()) > width:
                 lines.append([])
                 used = indent + hang * bool(indent)

@@ -142,8 +142,8 @@ class Alignment:
         if all(keywords):
             for a, b in pairs.items():
                 both = Both(forms.old[a], forms.new[b])
-                tag = tag_of(both.old) or tag_of(both.new) if all(isinstance(form, Node) for form in both) else ""
-                self._pending.append((replace(site, form=tag or site.form, among_forms=True), both))
+                form = _form_name(both, b, forms.new) or site.form
+                self._pending.append((replace(site, form=form, among_forms=True), both))
         else:
             # A plain schema is compared with the branch most like it, taken together with what surrounds that.
             a, b = next(iter(pairs.items()), (None, None))
@@ -218,12 +218,26 @@ def _forms(normal: Normal, node: Node, keyword: str | None) -> list[Json]:
     return [normal.resolve(branch) for branch in node[keyword]] if keyword else [node]
 
 
+def _form_name(both: Both[Json], index: int, forms: list[Json]) -> str:
+    """Empty where its type alone tells it from the others."""
+    tags = {tag_of(form) if isinstance(form, Node) else "" for form in both}
+    if len(tags) == 1 and (tag := tags.pop()):
+        return tag
+    is_alone = len(forms) < 8 and sum(bool(types_of(form) & types_of(both.new)) for form in forms) == 1
+    return "" if is_alone else f"in branch {index + 1} of {len(forms)}"
+
+
 def _has_a_counterpart(plain: Node, around_union: Node, forms: list[Json]) -> bool:
     """Whether one of the union's forms can be said to be the plain schema, edited."""
     if "properties" in around_union:  # the union lists rules about those, such as "one of these two"
         return False
-    rivals = sum(bool(types_of(form) & types_of(plain)) for form in forms)
-    return bool(plain.keys() & CONSTRAINTS - {"type"}) or ("type" in plain and rivals == 1)
+    rivals = [form for form in forms if types_of(form) & types_of(plain)]
+    if len(rivals) == 1:
+        return bool(plain.keys() & CONSTRAINTS)
+    keys = plain.of("properties", dict).keys()
+    return bool(plain.keys() & CONSTRAINTS - {"type"}) and any(
+        keys <= form.of("properties", dict).keys() for form in rivals
+    )
 
 
 def _is_emptied(nodes: Both[Node], site: Site) -> bool:

@@ -22,10 +22,16 @@ def pair_tools(old: Mapping[str, Tool], new: Mapping[str, Tool]) -> dict[str, st
 
 class _Traits:
     def __init__(self, tool: Tool) -> None:
-        properties = tool.schema.get("properties") if isinstance(tool.schema, dict) else None
+        schema = tool.schema if isinstance(tool.schema, dict) else {}
+        properties, required = schema.get("properties"), schema.get("required")
+        properties = properties if isinstance(properties, dict) else {}
+        needed = set(map(str, required)) if isinstance(required, list) else set()
+        self.selectors = {
+            name for name in needed if isinstance(properties.get(name), dict) and "enum" in properties[name]
+        }
         self.parts = name_parts(tool.name)
         self.words = set(content_words(tool.description))
-        self.parameters = set(properties) if isinstance(properties, dict) else set()
+        self.parameters = set(properties)
         self.description = tool.description
         self.features = {*self.parts, *self.words, *self.parameters, f"said {tool.description}"}
 
@@ -34,5 +40,8 @@ class _Traits:
         parameters = overlap(self.parameters, other.parameters) if self.parameters or other.parameters else 1
         if not self.words and not other.words:
             return 0.6 * parts + 0.4 * parameters
-        verbatim = self.description == other.description
-        return 0.3 * parts + 0.5 * overlap(self.words, other.words) + 0.2 * parameters + 0.1 * verbatim
+        likeness = 0.3 * parts + 0.5 * overlap(self.words, other.words) + 0.2 * parameters
+        if self.description == other.description:
+            return likeness + 0.1
+        # A tool that also needs a new `method` or `action` has swallowed several, and is none of them.
+        return likeness - 0.3 * bool(other.selectors - self.parameters)

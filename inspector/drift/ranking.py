@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import log2
+from math import inf, log2
 
 from inspector.drift.report import IMPACTS, Change, Entry, Impact, ToolDrift
+from inspector.drift.words import word_diff
 
 _SHARED_FROM = 2  # tools
 
@@ -14,13 +15,14 @@ def rank(tools: Sequence[ToolDrift], server: Sequence[Change] = ()) -> tuple[Ent
     alike: dict[object, dict[int, list[Change]]] = defaultdict(lambda: defaultdict(list))
     for index, tool in enumerate(tools):
         for change in tool.changes:
-            alike[change.code, change.impact, change.family or (change.message, change.texts)][index].append(change)
+            alike[change.code, change.impact, change.family or (change.message, _rewording(change))][index].append(
+                change
+            )
     entries = [Entry(change.impact, (change,), (), change.weight) for change in server]
     own: dict[tuple[int, Impact], list[Change]] = defaultdict(list)
     for by_tool in alike.values():
         if len(by_tool) >= _SHARED_FROM:
-            changes = [change for changes in by_tool.values() for change in changes]
-            entries.append(_shared_entry(changes, tuple(tools[index] for index in by_tool)))
+            entries.append(_shared_entry([(tools[index], changes) for index, changes in by_tool.items()]))
             continue
         for index, changes in by_tool.items():
             own[index, changes[0].impact] += changes
@@ -40,12 +42,19 @@ def _each_witness_once(changes: list[Change]) -> Iterator[Change]:
         shown.add(text)
 
 
-def _shared_entry(changes: list[Change], tools: tuple[ToolDrift, ...]) -> Entry:
-    """Its witness is for the first of its tools."""
+def _rewording(change: Change) -> object:
+    """Equal where the same words were taken out and put in, whatever stands round them."""
+    return change.texts and tuple(piece for piece in word_diff(*change.texts) if piece.kind != "same")
+
+
+def _shared_entry(members: list[tuple[ToolDrift, list[Change]]]) -> Entry:
+    """The tool with the shortest witness comes first, and its witness and texts stand for all."""
+    members.sort(key=lambda member: len(witness.text) if (witness := member[1][0].witness) else inf)
+    changes = [change for _, of_one_tool in members for change in of_one_tool]
     first = changes[0]
     if any(change.message != first.message for change in changes):
         first = replace(first, message=first.family)
-    if any(change.texts != first.texts for change in changes):
+    if first.family and any(change.texts != first.texts for change in changes):
         first = replace(first, texts=None)
-    weight = max(change.weight for change in changes)
-    return Entry(first.impact, (first,), tools, weight * (1 + log2(len(tools)) / 25))
+    weight = max(change.weight for change in changes) * (1 + log2(len(members)) / 25)
+    return Entry(first.impact, (first,), tuple(tool for tool, _ in members), weight)

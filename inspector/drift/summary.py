@@ -1,9 +1,10 @@
 """The sentences that every rendering of a report opens with."""
 
-from inspector.drift.report import IMPACTS, DriftReport, Entry, Replay
+from inspector.drift.report import IMPACTS, DriftReport, Replay
 from inspector.model.wording import counted, listed, shortened
 
-_NOTABLE = 40  # the weight from which a silent change is named in the headline
+_NOTABLE = 60  # a weight
+_CLEAR_LEAD = 1.1
 
 
 def headline(report: DriftReport) -> str:
@@ -67,14 +68,12 @@ def replay_line(replay: Replay) -> str:
 
 
 def _above_all(report: DriftReport, changed_silently: int) -> str:
-    entry = next((entry for entry in report.entries if entry.impact == "silent" and _is_of_old_tools(entry)), None)
-    if entry is None or entry.weight < _NOTABLE or not changed_silently:
+    """Names the silent change that leads, if one clearly does."""
+    silent = [entry for entry in report.entries if entry.impact == "silent" and any(tool.old for tool in entry.tools)]
+    if not silent or changed_silently < 2:
         return ""
-    if entry.changes[0].code == "schema-emptied" and len(entry.tools) > 1:
-        whose = "their schemas" if len(entry.tools) == changed_silently else f"{len(entry.tools):,} schemas"
-        return f": {whose} were emptied"
-    return f", `{shortened(entry.title, 60)}` most of all" if len(entry.tools) == 1 < changed_silently else ""
-
-
-def _is_of_old_tools(entry: Entry) -> bool:
-    return any(tool.old for tool in entry.tools)
+    first = silent[0]
+    if len(first.tools) == changed_silently and first.changes[0].code == "schema-emptied":
+        return ": their schemas were emptied"
+    leads = first.weight >= max([_NOTABLE, *(_CLEAR_LEAD * entry.weight for entry in silent[1:2])])
+    return f", `{shortened(first.title, 60)}` most of all" if leads and len(first.tools) == 1 else ""

@@ -55,10 +55,15 @@ def word_diff(before: str, after: str) -> list[Piece]:
 def is_rewrite(pieces: Sequence[Piece]) -> bool:
     """Whether so little is left that the two texts read better one above the other than merged."""
     sizes = {kind: sum(len(piece.text) for piece in pieces if piece.kind == kind) for kind in get_args(Kind)}
-    return min(sizes["removed"], sizes["added"]) > 20 and sizes["removed"] + sizes["added"] > 1.5 * sizes["same"]
+    is_short = sum(sizes.values()) < 450
+    return (
+        is_short
+        and min(sizes["removed"], sizes["added"]) > 20
+        and sizes["removed"] + sizes["added"] > 1.5 * sizes["same"]
+    )
 
 
-def in_brief(pieces: Sequence[Piece], context: int = 40) -> list[Piece]:
+def in_brief(pieces: Sequence[Piece], context: int = 30) -> list[Piece]:
     """With the middle of each long unchanged stretch left out."""
     brief = []
     for index, (kind, text) in enumerate(pieces):
@@ -75,7 +80,7 @@ def meaning_moved(before: str, after: str) -> float:
     edited = [{side[stem] for stem in side.keys() - other.keys()} for side, other in ((old, new), (new, old))]
     pivots = [any(map(_PIVOTS.fullmatch, words)) for words in edited]
     # In a long rewrite, some number or some "not" always changes. In a small edit, it is the point.
-    turned = (0.9 if all(pivots) else 0.4 if any(pivots) else 0) * min(1, 4 / (len(edited[0] | edited[1]) or 1))
+    turned = (0.9 if all(pivots) else 0.3 if any(pivots) else 0) * min(1, 4 / (len(edited[0] | edited[1]) or 1))
     warned = 0.5 * any(map(_WARNINGS.fullmatch, edited[0] | edited[1]))
     old, new = (content_words(_EXAMPLE.sub("", text)) for text in (before, after))
     gone, come = len(old.keys() - new.keys()), len(new.keys() - old.keys())

@@ -46,7 +46,8 @@ _LAST_WORD = re.compile(r"([A-Z]?[a-z]+?|[A-Z]+?)s?$")
 def find_witness(candidates: Iterable[Json], passing: Json, failing: Sequence[Json], tries: int = 60) -> list[Json]:
     """The best of `candidates`, made to look like a real call. A list of one or none, since null can be a witness."""
     found = (value for value in islice(candidates, tries) if _separates(value, passing, failing))
-    for value in sorted(islice(found, _CHOSEN_FROM), key=_awkwardness):
+    for_calls = any(_describes_an_object(schema) for schema in (passing, *failing))
+    for value in sorted(islice(found, _CHOSEN_FROM), key=lambda value: _awkwardness(value, for_calls)):
         for spelling in (_natural(value, passing, failing), value):
             if confirmed(spelling, passing, *failing):
                 return [spelling]
@@ -66,10 +67,18 @@ def _separates(value: Json, passing: Json, failing: Sequence[Json]) -> bool:
     return accepts(passing, value) is True and all(accepts(schema, value) is False for schema in failing)
 
 
-def _awkwardness(value: Json) -> tuple[bool, bool, int]:
+def _describes_an_object(schema: Json) -> bool:
+    return isinstance(schema, dict) and ("properties" in schema or schema.get("type") in ("object", ["object"]))
+
+
+def _awkwardness(value: Json, for_calls: bool) -> tuple[bool, bool, int]:
     """Prefer what could be a call's arguments, then what has no made-up key, then what has few members."""
     text = json.dumps(value)
-    return not isinstance(value, dict), '"extra":' in text, text.count(",") + text.count(":") + len(text) // 200
+    return (
+        for_calls and not isinstance(value, dict),
+        '"extra":' in text,
+        text.count(",") + text.count(":") + len(text) // 200,
+    )
 
 
 def _natural(value: Json, passing: Json, failing: Sequence[Json]) -> Json:

@@ -1,0 +1,122 @@
+"""The Drift view: the ranked changes between two lists of tools, and any one tool side by side."""
+
+import json
+
+from flask import Blueprint, render_template
+from markupsafe import Markup
+
+from inspector.drift import review_drift, summary, words
+from inspector.drift.ranking import rank
+from inspector.drift.report import IMPACTS, MEANINGS, DriftReport, Entry, ReplayProblem, ToolDrift, Witness
+from inspector.model.calls import Reading, Tool
+from inspector.model.case import Case
+from inspector.model.values import Json
+from inspector.readers import read
+from inspector.web.cases import posted_case
+from inspector.web.drift_examples import EXAMPLES
+from inspector.web.drift_rows import side_by_side
+from inspector.web.workspace import workspace
+
+blueprint = Blueprint("drift", __name__)
+
+_MAX_OPENED = 200_000  # characters of a case that one button may carry
+
+
+@blueprint.post("/drift")
+def drift() -> str:
+    case = posted_case()
+    seen = {box: {each.source: each for each in _reading(case, box).seen} for box in ("old", "new", "calls")}
+    return render_template("drift/answer.html", result=render_drift(case), case=case, seen=seen)
+
+
+def render_drift(case: Case, *, static: bool = False) -> Markup:
+    """The result of `case`. With `static`, for a report that has no script or server behind it."""
+    if not (case.box("old") and case.box("new")):
+        given = next((box for box in ("old", "new") if case.box(box)), None)
+        return Markup(render_template("drift/empty.html", given=given, cases=EXAMPLES))
+    report, options = report_of(case), case.options
+    search = options.get("search", "").strip().casefold()
+    impact = options.get("impact") if options.get("impact") in IMPACTS else None
+    selected = next((tool for tool in report.tools if tool.label == options.get("tool")), None)
+    return Markup(
+        render_template(
+            "drift/report.html",
+            report=report,
+            summary=summary,
+            impacts=MEANINGS,
+            impact=impact,
+            search=options.get("search", ""),
+            entries=[entry for entry in _named(report, search) if impact in (None, entry.impact)],
+            unchanged=[] if impact else [tool for tool in report.unchanged if _is_named(tool, search)],
+            selected=selected,
+            rows=selected and side_by_side(selected),
+            static=static,
+        )
+    )
+
+
+def report_of(case: Case) -> DriftReport:
+    space = workspace()
+
+    def review() -> DriftReport:
+        calls = _reading(case, "calls") if case.box("calls") else None
+        return review_drift(_reading(case, "old"), _reading(case, "new"), calls, bounded=space.bounded)
+
+    return space.remembered(("drift", case.box("old"), case.box("new"), case.box("calls")), review)
+
+
+@blueprint.app_template_global()
+def word_rows(texts: tuple[str, str], in_full: bool) -> list[list[words.Piece]]:
+    """One merged row, or for a rewrite, the old text above the new."""
+    pieces = words.word_diff(*texts)
+    if words.is_rewrite(pieces):
+        return [[piece for piece in pieces if piece.kind != other] for other in ("added", "removed")]
+    return [pieces if in_full else words.in_brief(pieces, context=70)]
+
+
+@blueprint.app_template_global()
+def witness_case(drift: ToolDrift, witness: Witness) -> Case | None:
+    """The witness in Inspect, against the side that refuses it."""
+    tool = drift.old if witness.refused_by == "old" else drift.new
+    if tool is not None and witness.is_result:
+        return _inspect_case(_indented(witness.value), _indented(tool.output_schema))
+    return tool and _call_case(tool, _indented(witness.value))
+
+
+@blueprint.app_template_global()
+def replay_case(report: DriftReport, problem: ReplayProblem) -> Case | None:
+    """The first call that has the problem, in Inspect, against its new tool."""
+    tool = next((drift.new for drift in report.tools if drift.label == problem.tool), None)
+    return _call_case(tool, problem.arguments) if tool and problem.arguments is not None else None
+
+
+def _call_case(tool: Tool, arguments: str) -> Case | None:
+    if tool.name and arguments.startswith("{"):
+        nested = arguments.replace("\n", "\n  ")
+        arguments = f'{{\n  "name": {_indented(tool.name)},\n  "arguments": {nested}\n}}'
+    return _inspect_case(arguments, _indented(tool.definition))
+
+
+def _inspect_case(call: str, tools: str) -> Case | None:
+    return Case.typed("inspect", {"call": call, "tools": tools}) if len(call) + len(tools) <= _MAX_OPENED else None
+
+
+def _indented(value: Json) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)
+
+
+def _reading(case: Case, box: str) -> Reading:
+    inputs = case.box(box)
+    if not inputs:
+        return Reading()
+    is_calls = box == "calls"
+    return workspace().remembered(("drift", is_calls, inputs), lambda: read(inputs) if is_calls else read((), inputs))
+
+
+def _named(report: DriftReport, search: str) -> tuple[Entry, ...]:
+    """Ranked afresh, so that a shared edit's witness is for a tool that is still shown."""
+    return rank([tool for tool in report.tools if _is_named(tool, search)]) if search else report.entries
+
+
+def _is_named(tool: ToolDrift, search: str) -> bool:
+    return search in tool.label.casefold() or search in (tool.old_name or "").casefold()
