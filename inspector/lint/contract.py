@@ -1,5 +1,6 @@
 """Whether a definition is a good contract between a model and a host, whoever the provider is."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,7 +8,7 @@ from dataclasses import replace
 from inspector.drift.wording import hidden_text, suspicious_text, texts_in
 from inspector.lint.defects import constrains_nothing, schema_defects
 from inspector.lint.rules import named
-from inspector.lint.subject import UNIONS, list_at, properties_of, types_of, value_at
+from inspector.lint.subject import UNIONS, list_at, properties_of, types_of, unused_definitions, value_at
 from inspector.model.calls import Tool
 from inspector.model.findings import Finding, Hop, Severity
 from inspector.model.limits import Bounded, Undecided
@@ -38,7 +39,7 @@ def contract_findings(tool: Tool, bounded: Bounded) -> list[Finding]:
     except Undecided as stop:
         message = f"The schema was not searched for defects; could not decide: {stop}"
         findings.append(_finding("review-incomplete", "warning", tool.schema_path or (), message))
-    return [*findings, *_free_strings(tool), *_missing_descriptions(tool)]
+    return [*findings, *_unused_definitions(tool), *_free_strings(tool), *_missing_descriptions(tool)]
 
 
 def _finding(code: str, severity: Severity, path: Path, message: str, label: str = "") -> Finding:
@@ -60,6 +61,14 @@ def _defects(tool: Tool, bounded: Bounded) -> Iterator[Finding]:
     if key and tool.output_schema is not None:
         for finding in bounded(schema_defects, tool.output_schema, []):
             yield replace(finding, pointer=to_pointer((*tool.body_path, key)) + str(finding.pointer))
+
+
+def _unused_definitions(tool: Tool) -> Iterator[Finding]:
+    if unused := sorted(unused_definitions(tool.schema)):
+        size = sum(len(json.dumps(value_at(tool.schema, path), separators=(",", ":"))) for path in unused)
+        names = named((str(path[1]) for path in unused), 4)
+        message = f"Nothing refers to {names}, which still costs about {size:,} characters in every request"
+        yield _finding("unused-definition", "note", (*(tool.schema_path or ()), unused[0][0]), message, "not all used")
 
 
 def _host_only_fields(tool: Tool) -> Iterator[Finding]:

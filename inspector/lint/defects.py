@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from inspector.lint.rules import named
-from inspector.lint.subject import list_at, properties_of, value_at
+from inspector.lint.subject import list_at, properties_of, unused_definitions, value_at
 from inspector.model.findings import Finding, Hop, Severity
 from inspector.model.values import Json, Path, from_pointer, to_pointer
 from inspector.schema.compare import accepts_anything, difference, unsatisfiable_parts
@@ -30,6 +30,8 @@ def schema_defects(schema: Json, examples: list[Json]) -> list[Finding]:
         *_impossible_parts(schema, undeclared),
         *_dead_branches(schema),
     ]
+    unused = {to_pointer(path) for path in unused_definitions(schema)}
+    findings = [finding for finding in findings if "/".join(str(finding.pointer).split("/")[:3]) not in unused]
     for number, example in enumerate(examples, 1):
         if accepts(schema, example) is False:
             finding = _finding("example-fails-schema", (), f"Input example {number} fails the tool's own schema")
@@ -43,6 +45,9 @@ def constrains_nothing(schema: Json) -> bool:
         says_no_arguments = schema.get("type") == "object" or "properties" in schema
         if says_no_arguments and not schema.get("additionalProperties"):
             return False
+    # Nearly every schema refuses one of these, which is far quicker to see than a proof.
+    if any(accepts(schema, value) is False for value in ({}, dict.fromkeys(properties_of(schema)))):
+        return False
     return accepts_anything(schema) is True
 
 
@@ -88,13 +93,14 @@ def _failing_samples(root: Schema) -> Iterator[Finding]:
         for steps, value in samples if alone is not None else ():
             if accepts(alone, value) is not False or (value is None and node.get("nullable") is True):
                 continue
-            kind = "default" if steps == ("default",) else "example"
-            whose = f"`{path[-1]}`" if path[-2:-1] == ("properties",) else "its own"
-            message = f"The {kind} {show(value)} fails {f'the schema of {whose}' if '`' in whose else 'its own schema'}"
-            # Generators write a null default to mean that there is none.
-            severity: Severity = "note" if value is None else "warning"
-            message += ", so a model that copies it is refused"
-            yield _finding(f"{kind}-fails-schema", (*path, *steps), message, "fails its own schema", severity)
+            whose = f"the schema of `{path[-1]}`" if path[-2:-1] == ("properties",) else "its own schema"
+            problem = f"{show(value)} fails {whose}, so a model that copies it is refused"
+            if steps == ("default",):
+                # Generators write a null default to mean that there is none.
+                severity: Severity = "note" if value is None else "warning"
+                yield _finding("default-fails-schema", (*path, *steps), f"The default {problem}", "fails", severity)
+            else:
+                yield _finding("example-fails-schema", (*path, *steps), f"The example {problem}", "fails")
 
 
 def _impossible_parts(root: Schema, undeclared: list[Finding]) -> Iterator[Finding]:

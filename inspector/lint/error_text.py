@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from inspector.lint.providers import PROVIDERS, RULES
+from inspector.lint.providers import RULES
 from inspector.model.values import Path
 
 _MAX_LENGTH = 200_000
@@ -48,26 +48,25 @@ def normalise(text: str) -> str:
 
 
 @cache
-def _wordings() -> dict[re.Pattern[str], list[str]]:
-    found: dict[re.Pattern[str], list[str]] = {}
-    for name in PROVIDERS:
-        for rule in RULES[name].values():
-            if rule.says and rule.id not in (ids := found.setdefault(re.compile(rule.says, re.IGNORECASE), [])):
-                ids.append(rule.id)
-    return found
+def _wordings() -> dict[str, re.Pattern[str]]:
+    rules = (rule for by_id in RULES.values() for rule in by_id.values())
+    return {rule.id: re.compile(rule.says, re.IGNORECASE) for rule in rules if rule.says}
 
 
 def complaints(error: str) -> Iterator[Complaint]:
     text = normalise(error)
-    matches = sorted(
-        (found.start(), found.end(), ids) for pattern, ids in _wordings().items() for found in pattern.finditer(text)
-    )[:_MAX_COMPLAINTS]
-    if not matches and re.search(r"error|invalid|exception|\b400\b", text, re.IGNORECASE):
+    by_span: dict[tuple[int, int], list[str]] = {}
+    for rule_id, wording in _wordings().items():
+        for found in wording.finditer(text):
+            by_span.setdefault(found.span(), []).append(rule_id)
+    spans = sorted(by_span)[:_MAX_COMPLAINTS]
+    if not spans:
         yield _complaint(text[:_REACH], "", ())
     floor = 0
-    for number, (start, end, ids) in enumerate(matches):
-        ceiling = matches[number + 1][0] if number + 1 < len(matches) else len(text)
-        yield _complaint(text[max(min(floor, start), start - _REACH) : end], text[end:ceiling][:_REACH], tuple(ids))
+    for number, (start, end) in enumerate(spans):
+        ceiling = spans[number + 1][0] if number + 1 < len(spans) else len(text)
+        before = text[max(min(floor, start), start - _REACH) : end]
+        yield _complaint(before, text[end:ceiling][:_REACH], tuple(by_span[start, end]))
         floor = end
 
 
@@ -110,4 +109,5 @@ def _schema_path(sentence: str) -> Path | None:
             path += ["properties", int(name[:6]) if positional and name.isdecimal() else name]
         else:
             path += ["anyOf", branch] if branch else ["items"]
-    return tuple(path)
+    # "a.items: missing field" is about `a`, which lacks it.
+    return tuple(path[:-1] if sentence.startswith(": missing field", found.end()) else path)

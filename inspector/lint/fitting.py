@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from inspector.drift import ToolDrift, compare_tools
+from inspector.drift import compare_tools
+from inspector.drift.report import ToolDrift
 from inspector.lint.judging import subject_of, written_for
 from inspector.lint.mending import mend
 from inspector.lint.mends.names import with_digest

@@ -75,6 +75,8 @@ def _judge_one(subject: Subject, provider: Provider) -> list[Ruling]:
         view = as_seen_by(subject, provider, strict=strict)
         for rule in rules:
             for fault in _limited(rule.check(view) if rule.check else ()):
+                if fault.part and view.is_unused(fault.part.path):
+                    fault = replace(fault, doubt="Nothing refers to this definition, so it may not be looked at.")
                 finding = finding_of(rule, fault)
                 if finding.pointer not in refused_keywords:
                     rulings.append((rule.id, finding))

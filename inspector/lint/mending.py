@@ -4,12 +4,12 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 
-from inspector.lint.judging import as_seen_by, rule_sets
+from inspector.lint.judging import as_seen_by, is_strict_at, rule_sets
 from inspector.lint.mends.merging import CannotMerge
 from inspector.lint.providers import PROVIDERS
 from inspector.lint.providers.gemini import SUBSET_RULES
-from inspector.lint.rules import Fault, Provider, Rule
-from inspector.lint.subject import Subject, value_at
+from inspector.lint.rules import Fault, Provider, Rule, named
+from inspector.lint.subject import Subject, unused_definitions, value_at
 from inspector.model.values import Json
 
 # Writing references out can go on for ever, or double a schema each time.
@@ -21,13 +21,25 @@ def mend(body: dict[str, Json], provider_id: str) -> tuple[dict[str, Json], list
     """`body` holds its schema under `parameters`. Gives a changed copy, and each change in words."""
     provider = PROVIDERS[provider_id]
     subject = Subject(deepcopy(body), "function", (), ("parameters",))
-    edits = _settle(subject, provider)
+    edits = _drop_unused_definitions(subject) if is_strict_at(subject, provider) else []
+    edits += _settle(subject, provider)
+    edits += _drop_unused_definitions(subject) if is_strict_at(subject, provider) else []
     view = as_seen_by(subject, provider)
     if provider_id == "gemini" and any(rule.check and any(rule.check(view)) for rule in SUBSET_RULES):
         moved = {"parametersJsonSchema" if key == "parameters" else key: value for key, value in subject.body.items()}
         subject = replace(subject, definition=moved, schema_path=("parametersJsonSchema",))
         edits += ["Put the schema under `parametersJsonSchema`, which takes JSON Schema", *_settle(subject, provider)]
     return subject.definition, list(dict.fromkeys(edits))
+
+
+def _drop_unused_definitions(subject: Subject) -> list[str]:
+    """A strict mode might hold them to its rules, and a mend that writes a reference out leaves one behind."""
+    unused = sorted(unused_definitions(subject.schema))
+    for keyword, name in unused:
+        del subject.schema[keyword][name]
+        if not subject.schema[keyword]:
+            del subject.schema[keyword]
+    return [f"Removed {named(str(name) for _, name in unused)}, to which nothing refers"] if unused else []
 
 
 def _settle(subject: Subject, provider: Provider) -> list[str]:

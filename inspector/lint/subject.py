@@ -6,6 +6,8 @@ from functools import cached_property
 
 from inspector.model.calls import ToolShape
 from inspector.model.values import Json, Path
+from inspector.schema.dialects import DRAFT_2020
+from inspector.schema.graph import Graph
 from inspector.schema.walk import DEFINITIONS
 
 UNIONS = ("anyOf", "oneOf")
@@ -91,6 +93,15 @@ class Subject:
     def boolean_parts(self) -> list[Part]:
         return [part for part in self._everything if isinstance(part.schema, bool)]
 
+    def is_unused(self, path: Path) -> bool:
+        """Whether this place in the definition lies in a `$defs` entry to which nothing refers."""
+        depth = len(self.schema_path or ())
+        return len(path) >= depth + 2 and path[depth] in DEFINITIONS and path[depth : depth + 2] in self._unused
+
+    @cached_property
+    def _unused(self) -> set[Path]:
+        return unused_definitions(self.schema)
+
     @cached_property
     def _everything(self) -> list[Part]:
         if self.schema_path is None or not isinstance(self.schema, dict):
@@ -112,6 +123,15 @@ def _children(keyword: str, value: Json) -> list[tuple[Path, Json]]:
     if isinstance(value, list):
         return [((index,), child) for index, child in enumerate(value)]
     return [((), value)]
+
+
+def unused_definitions(schema: Json) -> set[Path]:
+    if not isinstance(schema, dict) or not schema.keys() & DEFINITIONS:
+        return set()
+    graph = Graph(schema, DRAFT_2020)
+    entered = {path[:2] for path in graph.used}
+    tables = [keyword for keyword in DEFINITIONS if isinstance(schema.get(keyword), dict)]
+    return {path for path in graph.nodes if len(path) == 2 and path[0] in tables and path not in entered}
 
 
 def value_at(value: Json, path: Path) -> Json:

@@ -83,7 +83,10 @@ def strict_tool_count(limit: int) -> RequestCheck:
 
 def request_total(what: str, limit: int, amount: Callable[[Part], int]) -> RequestCheck:
     def check(request: Request) -> Iterator[tuple[Subject | None, Fault]]:
-        amounts = {subject: sum(map(amount, subject.parts)) for subject in request.subjects}
+        amounts = {
+            subject: sum(amount(part) for part in subject.parts if not subject.is_unused(part.path))
+            for subject in request.subjects
+        }
         if (found := sum(amounts.values())) <= limit:
             return
         allowed = f"{request.who} allows {limit} in a whole request"

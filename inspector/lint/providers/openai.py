@@ -93,8 +93,9 @@ STRICT_RULES = (
          says=r"\$ref cannot have keywords"),
     Rule("oas-type", "missing-type", "seen", REPORTS, structure.parts_have_types(), shapes.infer_type,
          says=r"schema must have a type key"),
+    # A free-form object is reported as an "extra required key" of its parent.
     Rule("oas-closed", "open-object", "quoted", OPENAI_DOCS, structure.objects_are_closed, shapes.close_object,
-         says=r"additionalproperties is required to be supplied and to be false"),
+         says=r"additionalproperties is required to be supplied and to be false|extra required key"),
     Rule("oas-required-extra", "required-not-declared", "seen", REPORTS,
          structure.required_is_declared, constraints.drop_undeclared_required, says=r"extra required key"),
     Rule("oas-required", "optional-property", "quoted", OPENAI_DOCS,

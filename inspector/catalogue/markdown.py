@@ -1,0 +1,36 @@
+"""The catalogue as the page docs/findings.md."""
+
+import re
+
+from inspector.catalogue import BOX_TITLES, Entry, topics
+from inspector.syntax.visible import make_visible
+
+_INTRODUCTION = """\
+# Findings
+
+Every finding, and every change in a drift review, has one of these codes. The running app shows the same list at
+`/findings`, where each example opens with a click.
+
+This page is generated from `inspector/catalogue/*.toml` by `python -m inspector.catalogue > docs/findings.md`.
+The tests run each example, and expect its code."""
+
+
+def catalogue_markdown() -> str:
+    blocks = [_INTRODUCTION]
+    for title, entries in topics().items():
+        blocks += [f"## {title}", *(block for entry in entries for block in _blocks(entry))]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _blocks(entry: Entry) -> list[str]:
+    blocks = [f"### {entry.code}", f"**{entry.title}.** {entry.explanation}"]
+    for box, text in entry.example.items():
+        blocks += [f"{BOX_TITLES[box]}:", _fenced(text)]
+    if entry.options:
+        blocks.append("With " + ", ".join(f"`{name}` set to `{value}`" for name, value in entry.options.items()) + ".")
+    return [*blocks, f"For example: {entry.illustration}"] if entry.illustration else blocks
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{make_visible(text).strip(chr(10))}\n{fence}"

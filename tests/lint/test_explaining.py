@@ -1,0 +1,123 @@
+import json
+
+import pytest
+
+STRING = {"type": "string"}
+
+
+def closed(**properties):
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+GOOD = closed(q=STRING)
+LISTS = closed(a={"type": "array"}, b={"type": "array", "items": {"type": "array"}}, c={"type": ["array", "null"]})
+OPTIONAL = {**closed(a=STRING, b=STRING, c=STRING), "required": ["a"]}
+CONSTANTS = {"type": "object", "properties": {"a": {"const": 1}, "b": {"anyOf": [STRING, {"const": 2}]}}}
+BOUNDED = closed(a={"type": "array", "items": STRING, "maxItems": 2}, b={"type": "integer", "minimum": 0})
+
+
+def openai(*schemas, **more):
+    functions = [{"name": f"t{n}", "parameters": schema, **more} for n, schema in enumerate(schemas)]
+    return {"model": "m", "messages": [], "tools": [{"type": "function", "function": f} for f in functions]}
+
+
+def anthropic(*schemas, **more):
+    return {"tools": [{"name": f"t{n}", "input_schema": schema, **more} for n, schema in enumerate(schemas)]}
+
+
+def gemini(*schemas):
+    return {"tools": [{"functionDeclarations": [{"name": f"t{n}", "parameters": s} for n, s in enumerate(schemas)]}]}
+
+
+def bedrock(*names, schema=GOOD):
+    return {"toolConfig": {"tools": [{"toolSpec": {"name": name, "inputSchema": {"json": schema}}} for name in names]}}
+
+
+def body(message, **more):
+    return json.dumps({"error": {"message": message, "type": "invalid_request_error", **more}})
+
+
+# fmt: off
+CASES = [
+    (openai(LISTS, LISTS), body("Invalid schema for function 't1': In context=('properties', 'b', 'items'), array schema missing items.", param="tools[1].function.parameters"),
+     "openai", "t1", "/function/parameters/properties/b/items"),
+    (openai(LISTS), "openai.BadRequestError: Error code: 400 - " + repr(json.loads(body("Invalid schema for function 't0': In context=('properties', 'c', 'type', '0'), array schema missing items."))),
+     "openai", "t0", "/function/parameters/properties/c"),
+    (openai(OPTIONAL, strict=True), body("Invalid schema for function 't0': In context=(), 'required' is required to be supplied and to be an array including every key in properties. Missing 'c'."),
+     "openai", "t0", "/function/parameters/properties/c"),
+    (openai(closed(a={"type": "object"})), body("Invalid schema for function 't0': In context=(), 'required' is required to be supplied and to be an array including every key in properties. Extra required key 'a' supplied."),
+     "openai-strict", "t0", "/function/parameters/properties/a"),
+    (openai(GOOD, GOOD, name="a.b"), body("Invalid 'tools[1].function.name': string does not match pattern. Expected a string that matches the pattern '^[a-zA-Z0-9_-]+$'."),
+     "openai", "a.b", "/function/name"),
+    (anthropic(GOOD, closed(a={"type": "int"})), "API Error: 400 tools.1.custom.input_schema: JSON schema is invalid. It must match\nJSON Schema draft 2020-12",
+     "anthropic", "t1", "/input_schema/properties/a/type"),
+    (anthropic(GOOD, BOUNDED, strict=True), body("tools.1.custom: For 'integer' type, properties maximum, minimum are not supported"),
+     "anthropic", "t1", "/input_schema/properties/b/minimum"),
+    (anthropic(GOOD, GOOD, name="same"), body("tools: Tool names must be unique."), "anthropic", "same", "/name"),
+    ([{"name": "a", "inputSchema": GOOD}, {"name": "b.c", "inputSchema": GOOD}], body("tools.1.custom.name: String should match pattern '^[a-zA-Z0-9_-]{1,128}$'"),
+     "anthropic", "b.c", "/name"),
+    (gemini(CONSTANTS, CONSTANTS), body("Invalid JSON payload received. Unknown name \"const\" at 'tools[0].function_declarations[1].parameters.properties[1].value.any_of[1]': Cannot find field."),
+     "gemini", "t1", "/parameters/properties/b/anyOf/1/const"),
+    (gemini(LISTS), body("* GenerateContentRequest.tools[0].function_declarations[0].parameters.properties[b].items.items: missing field.\n"),
+     "gemini", "t0", "/parameters/properties/b/items"),
+    (gemini(LISTS), body("* GenerateContentRequest.tools[0].function_declarations[0].parameters.properties[a].items: missing field.\n"),
+     "gemini", "t0", "/parameters/properties/a"),
+    (gemini(closed(a={"type": "integer", "enum": [1]})), body("Invalid value at 'tools[0].function_declarations[0].parameters.properties[0].value.enum[0]' (TYPE_STRING), 1"),
+     "gemini", "t0", "/parameters/properties/a/enum"),
+    (bedrock("a.b", "c.d"), "ValidationException: 1 validation error detected: Value 'c.d' at 'toolConfig.tools.2.member.toolSpec.name' failed to satisfy constraint: Member must satisfy regular expression pattern: [a-zA-Z0-9_-]+",
+     "bedrock", "c.d", "/toolSpec/name"),
+    (bedrock("a", "b", "a"), "ValidationException: The tool a is already defined at toolConfig.tools.0.", "bedrock", "a", "/toolSpec/name"),
+    (bedrock("a", schema=closed(**{"a b": STRING})), "ValidationException: The model returned the following errors: tools.0.custom.input_schema.properties: Property keys should match pattern",
+     "bedrock", "a", "/toolSpec/inputSchema/json/properties/a b"),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("sent", "error", "provider", "name", "pointer"), CASES, ids=range(len(CASES)))
+def test_lands_on_the_place(review, sent, error, provider, name, pointer):
+    reviewed = review(sent, error=error)
+    (explanation,) = reviewed.explanations
+    assert explanation.objection is not None, explanation.finding.message
+    assert (reviewed.provider, explanation.tool.tool.name, explanation.finding.pointer) == (provider, name, pointer)
+    assert explanation.finding.place.source == "tools.json"
+    assert reviewed.has_errors
+
+
+def test_lists_what_would_have_come_next(review):
+    reviewed = review(json.dumps(openai(LISTS)) + "\n" + CASES[1][1])
+    pointers = [objection.finding.pointer for _, objection in reviewed.coming_next]
+    assert pointers == ["/function/parameters/properties/a", "/function/parameters/properties/b/items"]
+
+
+def test_each_complaint_of_one_error_is_explained_once(review):
+    lines = [
+        f"Invalid JSON payload received. Unknown name \"const\" at 'tools[0].function_declarations[0].parameters.{path}'"
+        ": Cannot find field."
+        for path in ("properties[0].value", "properties[1].value.any_of[1]")
+    ]
+    error = body("\n".join(lines), details=[{"description": line} for line in lines])
+    pointers = [item.finding.pointer for item in review(gemini(CONSTANTS), error=error).explanations]
+    assert pointers == ["/parameters/properties/a/const", "/parameters/properties/b/anyOf/1/const"]
+
+
+@pytest.mark.parametrize(
+    ("error", "said"),
+    [
+        ("tools.0.custom.input_schema: JSON schema is invalid.", "points at `t0`, but we find no such fault there"),
+        ("tools.37.custom.input_schema: JSON schema is invalid.", "`tools.37`, which this input does not have"),
+        ("tools.37.custom.input_schema: JSON schema is invalid.", "That fault is in `t1`"),
+        ("The compiled grammar is too large", "a size limit that is not published"),
+        ("messages.2: `tool_use` ids were found without `tool_result` blocks immediately after", "at `messages.2`"),
+        ("tools.1.custom: something quite new", "We do not know this error's wording, but it points at `t1`"),
+    ],
+)
+def test_says_so_when_it_cannot_confirm(review, error, said):
+    (explanation,) = review(anthropic(GOOD, closed(a={"type": "int"})), error=body(error)).explanations
+    assert explanation.objection is None
+    assert said in explanation.finding.message
+
+
+def test_says_when_an_error_fits_several_places(review):
+    error = body("tools.0.custom.input_schema: JSON schema is invalid.")
+    (explanation,) = review(anthropic(closed(a={"type": "int"}, b={"type": "str"})), error=error).explanations
+    assert explanation.finding.message.endswith("It fits 2 places, of which this is the first")
