@@ -32,7 +32,7 @@ _REGEX_SYNTAX = re.compile(r"\\[dswDSW][+*{]|\\\\[dswDSW]|\.[*+]|\(\?[:=!<i]|\][
 _PLAIN_LATEX = re.compile(
     r"\\(?:(?:frac|forall|beta|binom|boxed|boldsymbol|bigcup|bigcap|bullet|nabla|notin|rho|rightarrow|rangle|rfloor"
     r"|rceil|theta|times|tilde|tfrac|triangle|textbf|textit|texttt|textrm)(?![a-zA-Z])|(?:begin|bar|text)\{"
-    r"|right[)\]|])"
+    r"|right[)\]|]|(?<=[ $]\\)(?:neq|tau)(?=[ $])[^$\\]{0,40}\$)"
 )
 _LIKELY_LATEX = re.compile(r"\\(?:neq?|nu|not|neg|newline|tau|tanh?|to|top|right|ref|bf|bot|big)(?![a-zA-Z])")
 _INVALID_LATEX = re.compile(r"\\(?:alpha|gamma|delta|lambda|sigma|pi|mu|sum|int|sqrt|cdot|left|leq|geq|infty)(?![a-z])")
@@ -63,9 +63,9 @@ def mistaken_escapes(content: str, hint: Hint, *, broken: bool) -> Literals | No
         return Literals(controls, "a regular expression")
     has_latex = _PLAIN_LATEX.search(content) or (broken and _INVALID_LATEX.search(content))
     if has_latex and not hint.is_pattern:
-        commands = [at for at in controls if _PLAIN_LATEX.match(content, at)]
+        commands = {at for at in controls if _PLAIN_LATEX.match(content, at)}
         if commands or broken:
-            return Literals([*commands, *(at for at in controls if _LIKELY_LATEX.match(content, at))], "LaTeX")
+            return Literals([at for at in controls if at in commands or _LIKELY_LATEX.match(content, at)], "LaTeX")
     if in_paths := set(controls).intersection(_backslashes_in_paths(content, broken)):
         return Literals(sorted(in_paths), "a Windows path")
     if hint.is_pattern or broken or _REGEX_SYNTAX.search(content):

@@ -20,6 +20,7 @@ CORRUPTED = [
     ("pattern", r"\bv\\d+\b\n", "\\bv\\d+\\b\n"),
     ("command", r"grep '\bfoo\b' a", r"grep '\bfoo\b' a"),
     ("body", r"$\frac{a}{b} \times \theta \neq \beta$\nDone", "$\\frac{a}{b} \\times \\theta \\neq \\beta$\nDone"),
+    ("body", r"if $a \neq b$", r"if $a \neq b$"),
 ]
 ESCAPED_TWICE = [
     ("content", r"import os\\nprint(\\\"a\\\\n\\\")\\n", 'import os\nprint("a\\n")\n'),

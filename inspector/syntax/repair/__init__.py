@@ -74,7 +74,7 @@ def _unescape_whole(draft: Draft) -> bool:
         return False
     first = text.index("\\")
     draft.note(faults.ESCAPED_WHOLE, first, first + 2)
-    for escape in re.finditer(f"(?:{VALID_ESCAPE}){{1,2}}", text):
+    for escape in re.finditer(f"(?:{VALID_ESCAPE})++", text):
         draft.patch(*escape.span(), json.loads(f'"{escape[0]}"'))
     return True
 

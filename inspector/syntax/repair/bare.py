@@ -21,6 +21,7 @@ _STOP = re.compile(r"[,\r\n(){}\[\]]|\s(?://|/\*|# )")
 
 _PYTHON_LITERALS = {"True": "true", "False": "false", "None": "null"}
 _FOREIGN_LITERALS = {"true": "true", "false": "false", **dict.fromkeys(("null", "none", "nil", "undefined"), "null")}
+_BOOLEAN_WORDS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _NON_FINITE = re.compile(r"""[-+]?(?:nan|inf|infinity|∞)|float\(["'][-+]?(?:nan|inf)["']\)""", re.IGNORECASE)
 _EVIDENT_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]*+)?(?:\.[0-9]*+)?")
 _CODE = re.compile(r"(?:new |await )?[\w.]++\(.*\)(?:[.\w()]*+| ?[-+*/].*)|<.*>|\$\{.*\}|lambda\b.*", re.DOTALL)
@@ -88,7 +89,7 @@ def _mend(scan: Scan, start: int, written: str, hint: Hint) -> None:
     wants_string = "string" in hint.types and "number" not in hint.types
     if right := _PYTHON_LITERALS.get(written):
         draft.mend(faults.PYTHON_LITERAL, start, end, right, "guess" if hint.types == {"string"} else None, right=right)
-    elif (right := _FOREIGN_LITERALS.get(written.lower())) and not (wants_string and written == "none"):
+    elif right := _foreign_literal(written, hint):
         draft.mend(faults.FOREIGN_LITERAL, start, end, right, right=right)
     elif written in ("...", "…"):
         draft.note(faults.ELLIPSIS, start, end)
@@ -104,10 +105,17 @@ def _mend(scan: Scan, start: int, written: str, hint: Hint) -> None:
         draft.mend(faults.MISSING_QUOTE, start, end, written[:-1] if is_stray else _quoted(written[:-1]))
     elif _CODE.fullmatch(written):
         draft.note(faults.EXPRESSION, start, end)
-    elif '":' in written or not hint.allows("string"):
+    elif '":' in written or not (hint.allows("string") or hint.allows("array")):
         draft.note(faults.UNREADABLE_VALUE, start, end)
     else:
         draft.mend(faults.UNQUOTED_VALUE, start, end, _quoted(written))
+
+
+def _foreign_literal(written: str, hint: Hint) -> str | None:
+    if written == "none" and "string" in hint.types:
+        return None
+    word = written.lower()
+    return _FOREIGN_LITERALS.get(word) or (_BOOLEAN_WORDS.get(word) if hint.types == {"boolean"} else None)
 
 
 def _quoted(written: str) -> str:

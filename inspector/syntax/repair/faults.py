@@ -141,6 +141,10 @@ WRONG_CLOSER = Fault(
 MISSING_CLOSER = Fault(
     "missing-closer", "a bracket is missing before this", "No `{right}` closes {where}", "Add the missing `{right}`"
 )
+MISSING_OPENER = Fault(
+    "missing-opener", "a bracket is missing before this", "No `{right}` opens {where}", "Add the missing `{right}`"
+)
+STRAY_MARK = Fault("stray-character", "does not belong here", "{text} belongs to no key or value", "Remove {text}")
 COMMENT = Fault("comment", "comment", "JSON has no comments, and {text} is one", "Remove the comment", "safe")
 STRAY_ESCAPE = Fault(
     "escape-outside-string",
@@ -196,8 +200,8 @@ BACKSLASH = Fault(
 NEEDLESS_ESCAPE = Fault(
     "invalid-escape",
     "not a JSON escape",
-    "{text} in {where} is not a JSON escape; an apostrophe needs no backslash",
-    "Remove the backslash before the apostrophe",
+    "{text} in {where} is not a JSON escape; that character needs no backslash",
+    "Remove the needless backslash",
 )
 UNQUOTED_KEY = Fault("unquoted-key", "needs quotes", "The key {text} has no quotes", "Quote the key", "safe")
 UNQUOTED_VALUE = Fault("unquoted-value", "needs quotes", "The value {text} has no quotes", "Quote the value")

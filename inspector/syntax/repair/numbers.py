@@ -39,6 +39,7 @@ def without_unit(written: str, key: str) -> str | None:
 
 def worked_out(written: str) -> str | None:
     """`5 * 60`, if the result is exact."""
+    written = written[1:-1] if written.startswith("(") and written.endswith(")") else written
     if not _ARITHMETIC.fullmatch(written):
         return None
     exact = Context(prec=40)

@@ -12,6 +12,7 @@ from inspector.syntax.repair.draft import Draft
 from inspector.syntax.repair.patterns import COLON, COMMA, EXACT_KEY, GAP, end_of, key_at
 from inspector.syntax.repair.scan import Allowance, Container, CutOff, Scan, Stuck
 from inspector.syntax.repair.strings import OPENING, read_key, read_string
+from inspector.syntax.tree import STRING
 from inspector.syntax.wording import describe
 
 _CLOSER_OF = {"{": "}", "[": "]", "(": ")"}
@@ -20,6 +21,8 @@ _COMMA = re.compile(COMMA)
 _CLOSERS = re.compile(rf"(?:[}}\])]{GAP}){{1,220}}+")
 _COMMA_AND_GAP = re.compile(rf"{GAP},{GAP}")
 _SECOND_BRACE = re.compile(r"\{++")
+_STRAY_QUOTE = re.compile(r'"\s*+[,}\]]')
+_REST_OF_ARRAY = re.compile(rf"(?:{STRING}\s*+,\s*+)*+{STRING}\s*+\]")
 _ELLIPSIS = re.compile(r"\.\.\.|…")
 _PLUS_STRING = re.compile(r"""\s*+\+\s*+(?=["'])""")
 _OPERATION = re.compile(r"""\s*+[+*.](?:"[^"\n]*+"|'[^'\n]*+'|\([^()\n]*+\)|[^,}\]\n])*+""")
@@ -68,6 +71,9 @@ class _Parser(Scan):
         """Reads a closing bracket, or a member or item as far as its first opening bracket."""
         container, previous_end = self.open[-1], self.at
         last_step, container.step = container.step, None
+        if container.count and self.text[self.at - 1] in "}]" and _STRAY_QUOTE.match(self.text, self.at):
+            self.draft.mend(faults.STRAY_MARK, self.at, self.at + 1)
+            self.at += 1
         commas = self._read_commas()
         self._after_comma = bool(commas or self.next)
         if not self.next:
@@ -142,16 +148,33 @@ class _Parser(Scan):
                 self.draft.mend(faults.WRONG_SEPARATOR, *colon.span(), ":", right=":")
             self.at = colon.end()
             self.skip_filler()
+            if self.text.startswith((': "', ':"'), self.at):
+                self.draft.mend(faults.STRAY_MARK, self.at, self.at + 1)
+                self.at += 1
+                self.skip_filler()
         return colon is not None
 
     def _read_value(self, hint: Hint) -> None:
         if self.next in "{[" or (self.next == "(" and hint.allows("array")):
             self._open(hint)
+        elif opener := self._missing_opener(hint):
+            self.draft.note(faults.MISSING_OPENER, self.at, self.next_word_end(), right=opener)
+            self.draft.patch(self.at, self.at, opener)
+            self.open.append(Container(_CLOSER_OF[opener], hint))
         elif opening := OPENING.match(self.text, self.at):
             read_string(self, opening, hint)
             self._read_operations(opening.start(), hint)
         else:
             read_bare_value(self, hint)
+
+    def _missing_opener(self, hint: Hint) -> str | None:
+        """The schema wants an array or an object here, and the text goes on as if one had been opened."""
+        if len(self.open) >= MAX_NESTING:
+            return None
+        if self.open[-1].is_object:
+            return "[" if hint.types == {"array"} and _REST_OF_ARRAY.match(self.text, self.at) else None
+        key = EXACT_KEY.match(self.text, self.at) if hint.keys else None
+        return "{" if key and key[0][1:-1] in hint.keys else None
 
     def _read_operations(self, start: int, hint: Hint) -> None:
         """What code may do to a string: `"a" + "b"` has a value that we know, and `"a".repeat(n)` has not."""

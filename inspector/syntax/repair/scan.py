@@ -12,7 +12,7 @@ from inspector.syntax.visible import character_name
 
 _SPACE = re.compile(r"[ \t\r\n]*+")
 _FILLER = re.compile(
-    r"(?P<comment>(?://|#(?=\s))[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z))"
+    r'(?P<comment>(?://|#(?=\s|[^"\n]{0,80}+\n))[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z))'
     rf"|(?P<escape>{patterns.STRAY_ESCAPE})|(?P<space>{patterns.ODD_SPACE}++)"
     rf"|(?P<token>{patterns.MODEL_TOKEN})|(?P<fence>{patterns.FENCE})"
 )
@@ -67,6 +67,11 @@ class Scan:
         """The next character; "" at the end."""
         return self.text[self.at : self.at + 1]
 
+    @property
+    def closers(self) -> str:
+        """The brackets that would end the text here."""
+        return "".join(container.closer for container in reversed(self.open))
+
     def next_word_end(self) -> int:
         return patterns.end_of(_NEXT_WORD, self.text, self.at)
 
@@ -89,7 +94,7 @@ class Scan:
         """In `{"a": 1 // one}` the comment would swallow the brace."""
         if self.at < len(self.text) or not self.open:
             return False
-        return comment.rstrip().endswith("".join(container.closer for container in reversed(self.open)))
+        return comment.rstrip().endswith(self.closers)
 
     def give_up(self, expected: str) -> NoReturn:
         self.draft.note(faults.UNEXPECTED, self.at, self.next_word_end(), expected=expected)

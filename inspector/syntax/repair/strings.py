@@ -36,7 +36,9 @@ def read_string(scan: Scan, opening: re.Match[str], hint: Hint) -> None:
         opener = Span(opener.start, opener.end - 2)
         ending = find_ending(scan, '"', opener.end)
     if ending is None:
-        raise CutOff(f"inside {describe(scan.path())}")
+        seems_whole = scan.text.rstrip().endswith(scan.closers)
+        doubt = f", unless its last `{scan.closers}` ends the JSON and a quote is missing" if seems_whole else ""
+        raise CutOff(f"inside {describe(scan.path())}{doubt}")
     if ending.inner is not None:
         scan.draft.note(faults.INNER_QUOTE, ending.inner, ending.inner + 1)
     _rewrite(scan, opener, ending.quote, hint)
@@ -104,12 +106,13 @@ def _mend_content(scan: Scan, span: Span, hint: Hint, opening: str) -> None:
     is_foreign = opening.endswith(("'", "`")) or (opening == '"' and draft.has(faults.SINGLE_QUOTES))
     translated = _foreign_escapes(content, invalid) if is_foreign else {}
     invalid = [at for at in invalid if at not in translated]
-    only_apostrophes = all(content.startswith("\\'", at) for at in invalid)
-    literals = None if only_apostrophes else mistaken_escapes(content, hint, broken=True)
+    needless = _needless_escapes(content, invalid, hint)
+    invalid = [at for at in invalid if at not in needless]
+    literals = mistaken_escapes(content, hint, broken=True) if invalid else None
     meant = set(literals.offsets if literals else ())
     notation = f" in {literals.notation}" if literals else ""
-    # A backslash may also be a needless escape, and a valid escape beside it may not have been meant as one.
-    is_evident = literals is not None and len(invalid) == content.count("\\")
+    # Elsewhere a backslash may be a needless escape, and a valid escape beside it may not have been meant as one.
+    is_evident = (hint.is_pattern or content[1:3] == ":\\") and literals and len(invalid) == content.count("\\")
     # Beside a raw line break, `\n` may be part of the code that the string holds.
     of_controls: Certainty = "guess" if "\n" in content and "\\n" in content else "safe"
 
@@ -124,12 +127,23 @@ def _mend_content(scan: Scan, span: Span, hint: Hint, opening: str) -> None:
         elif mark[0] != "\\":
             escape, name = json.dumps(mark)[1:-1], character_name(mark).partition(" ")[2]
             draft.mend(faults.RAW_CONTROL, at, at + 1, escape, of_controls, name=name, escape=escape)
-        elif content.startswith("\\'", offset):
-            draft.mend(faults.NEEDLESS_ESCAPE, at, at + 2, "'")
+        elif offset in needless:
+            draft.mend(faults.NEEDLESS_ESCAPE, at, at + 2, content[offset + 1])
         elif mark == "\\" or offset in meant:
             draft.patch(at, at + 1, "\\" * (3 if mark == "\\\\" else 2))
-    if first := next((span.start + at for at in invalid if not content.startswith("\\'", at)), None):
+    if invalid:
+        first = span.start + invalid[0]
         draft.note(faults.BACKSLASH, first, first + 2, None if is_evident else "guess", notation=notation)
+
+
+def _needless_escapes(content: str, invalid: list[int], hint: Hint) -> set[int]:
+    """Habits from other languages: `\\'`, Markdown's `\\_`, and the escapes of a JavaScript template."""
+    habits = ("\\'", "\\_", "\\`", "\\${") if "\\`" in content else ("\\'", "\\_")
+    if not (hint.is_path or hint.is_command or ":\\" in content) and all(
+        content.startswith(habits, at) for at in invalid
+    ):
+        return set(invalid)
+    return {at for at in invalid if content.startswith("\\'", at)}
 
 
 def _foreign_escapes(content: str, invalid: list[int]) -> dict[int, tuple[int, str]]:

@@ -4,6 +4,7 @@ import re
 
 from inspector.syntax.repair import faults
 from inspector.syntax.repair.draft import Draft
+from inspector.syntax.repair.lookahead import repeats_the_end
 from inspector.syntax.repair.patterns import (
     BARE_KEY,
     COLON,
@@ -14,7 +15,6 @@ from inspector.syntax.repair.patterns import (
     QUOTE,
     STRAY_ESCAPE,
 )
-from inspector.syntax.repair.quotes import repeats_the_end
 from inspector.syntax.visible import character_name
 
 _THOUGHT = r"<think>(?s:.*?)(?:</think>|\Z)"

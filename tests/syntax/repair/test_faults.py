@@ -17,5 +17,7 @@ def test_every_fault_is_in_the_catalogue():
 
 @pytest.mark.parametrize("code", [code for code, entry in CATALOGUE.items() if "example" in entry])
 def test_each_example_shows_its_own_fault_and_no_other(code):
-    arguments = json.loads(CATALOGUE[code]["example"]["call"])["function"]["arguments"]
-    assert [finding.code for finding in repair(arguments).faults or suspicions(arguments).findings] == [code]
+    example = CATALOGUE[code]["example"]
+    arguments = json.loads(example["call"])["function"]["arguments"]
+    schema = json.loads(example.get("tools", "{}")).get("parameters")
+    assert [finding.code for finding in repair(arguments, schema).faults or suspicions(arguments).findings] == [code]

@@ -44,6 +44,7 @@ def test_marks_lead_back_to_the_text_as_sent():
         ('{"a": 1, "b": 2', "at `b`, whose number may have had more digits", '{"a": 1}'),
         ('{"a": 1, "b": tr', "inside `b`", '{"a": 1}'),
         ('{"a": [1], "b": [{"c": "d', "inside `b[0].c`", '{"a": [1]}'),
+        ('{"a": "b}', "inside `a`, unless its last `}` ends the JSON and a quote is missing", "{}"),
         ("```\n{'a': None, ", "after `a`", '{"a": null}'),
         ('[{"a": 1}, {"a"', "before the value of `[1].a`", '[{"a": 1}]'),
     ],
