@@ -104,7 +104,7 @@ def with_plain_line_ends(passage: Passage) -> Passage:
         return passage
     if "\n" not in text and not re.search(r"[{}\[\],>]\r|\r\r", text):
         return passage
-    return substituted(passage, re.compile(r"\r*\n|\r"), lambda _: "\n")
+    return substituted(passage, re.compile(r"\r{0,2}\n|\r"), lambda _: "\n")
 
 
 def without_colours(passage: Passage, *, spelt_too: bool = True) -> Passage:

@@ -21,18 +21,31 @@ def value_of(text):
 @pytest.mark.parametrize(
     ("text", "value"),
     [
-        ("Call(id='a', args={'n': (1, -2.5e-06), 3: None}, ok=True,)", {"id": "a", "args": {"n": [1, -2.5e-06], "3": None}, "ok": True}),
+        (
+            "Call(id='a', args={'n': (1, -2.5e-06), 3: None}, ok=True,)",
+            {"id": "a", "args": {"n": [1, -2.5e-06], "3": None}, "ok": True},
+        ),
         ("role='user' parts=[Part(\n  text='a=b'\n)] n=1", {"role": "user", "parts": [{"text": "a=b"}], "n": 1}),
         ("Reply[NoneType](why=<Reason.STOP: 'STOP'>, n=<Level.LOW: 1>)", {"why": "STOP", "n": 1}),
         ('Part(text="""C:\\new\n"x" y""")', {"text": 'C:\\new\n"x" y'}),
-        ("Link(uri=AnyUrl('a://b'), tags={'x'}, o=OrderedDict({'k': 1}))", {"uri": "a://b", "tags": ["x"], "o": {"k": 1}}),
+        (
+            "Link(uri=AnyUrl('a://b'), tags={'x'}, o=OrderedDict({'k': 1}))",
+            {"uri": "a://b", "tags": ["x"], "o": {"k": 1}},
+        ),
         ("Call(\n│   id='a',\n│   data=b'caf\\xc3\\xa9'\n)", {"id": "a", "data": "café"}),
-        ("{ a: 'x\\n' +\n    \"it's\", 'b-c': `'\"`, u: undefined, n: 12n, l: [ undefined ] }", {"a": "x\nit's", "b-c": "'\"", "n": 12, "l": [None]}),
-        ("<ref *1> Reply { o: [Object: null prototype] { k: null }, m: Map(1) { 'k' => true } }", {"o": {"k": None}, "m": {"k": True}}),
+        (
+            "{ a: 'x\\n' +\n    \"it's\", 'b-c': `'\"`, u: undefined, n: 12n, l: [ undefined ] }",
+            {"a": "x\nit's", "b-c": "'\"", "n": 12, "l": [None]},
+        ),
+        (
+            "<ref *1> Reply { o: [Object: null prototype] { k: null }, m: Map(1) { 'k' => true } }",
+            {"o": {"k": None}, "m": {"k": True}},
+        ),
         ("{ e: '\\x1B[0m \\ud83d\\ude00' }", {"e": "\x1b[0m 😀"}),
+        ("{ e: TypeError: no {x}\n    at f (a.js:1:2) {\n  code: 1 }, n: 2 }", {"e": {"code": 1}, "n": 2}),
         ("{'a': [None], 'b': [True]}", {"a": [None], "b": [True]}),
     ],
-)  # fmt: skip
+)
 def test_prints(text, value):
     assert value_of(text) == value
 
@@ -60,8 +73,17 @@ def test_dropped_data_is_marked(text, placeholder):
 
 @pytest.mark.parametrize(
     "text",
-    ["datetime.datetime(2026, 1, 2, tzinfo=datetime.timezone.utc)", "Decimal('1.5')", "<a.B object at 0x1>", "nan", "[Function: run]", "2026-01-02T00:00:00.000Z", "__import__('os')"],
-)  # fmt: skip
+    [
+        "datetime.datetime(2026, 1, 2, tzinfo=datetime.timezone.utc)",
+        "Decimal('1.5')",
+        "b\"it's...'\n",
+        "<a.B object at 0x1>",
+        "nan",
+        "[Function: run]",
+        "2026-01-02T00:00:00.000Z",
+        "__import__('os')",
+    ],
+)
 def test_what_has_no_json_form_is_not_made_up(text):
     value = value_of(f"{{'a': {text}, 'b': 1}}")
     assert (holds_lost(value["a"]), value["b"]) == (True, 1)

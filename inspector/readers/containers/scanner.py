@@ -18,7 +18,7 @@ from inspector.syntax.prints import Print, translate
 from inspector.syntax.strict import is_strict
 
 _OPENERS = {
-    "fence": r"(?:```++|^~~~++)[\w+-]*+[ \t]*+\n",
+    "fence": r"(?:(?<!`)```++|^~~~++)[\w+-]*+[ \t]*+\n",
     "curl": r"(?:^[ \t]*+|(?<=[$>%#:`] )|(?<=`))curl(?:\.exe)?\s++(?=[-'\"^\\]|\w+[:.])",
     "event": r"^[ \t]*+data:",
     "members": MEMBERS,

@@ -24,7 +24,8 @@ _ENVELOPE = re.compile(
 _MARKUP = (
     r"<tool_call>|<tools>\s*+[<{\[]|<tool_response>|<function=[\w.-]|<\|(?:python_tag|python_start|eot_id|eom_id|eot|eom"
     r"|channel|message|start_header_id|im_start|header_start)\|>|\[(?:TOOL_CALLS|AVAILABLE_TOOLS|TOOL_RESULTS)\]"
-    r"|<[｜|]tool[▁_]calls?[▁_]begin[｜|]>|<[｜|]DSML[｜|]|namespace functions \{|to=functions\.\w|</tool_call>|<\|(?:im_end|call)\|>"
+    r"|<[｜|]tool[▁_]calls?[▁_]begin[｜|]>|<[｜|]DSML[｜|]"
+    r"|namespace functions \{|to=functions\.\w|</tool_call>|<\|(?:im_end|call)\|>"
 )
 _ANY_MARKUP = re.compile(_MARKUP)
 _STRING_OR_MARKUP = re.compile(

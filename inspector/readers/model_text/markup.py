@@ -143,7 +143,7 @@ TABLE = (
     Markup(r"<(?:available_)?tools>(?=\s*+(?:[{\[]|<function>))|\[AVAILABLE_TOOLS\]", definitions.listed_tools),
     Markup(r"^namespace functions \{", definitions.namespace_tools),
     Markup(r"^### (?P<name>\S++)\nDescription: (?P<description>[^\n]*+)\n\nParameters: ", definitions.headed_tool),
-    Markup(rf"""{_START}(?=\[?\s*+\{{\s*+["'](?:name|type)["'])""", _bare_json),
+    Markup(rf"""{_START}(?=(?:\[\s*+)?\{{\s*+["'](?:name|type)["'])""", _bare_json),
     # Results
     Markup(r"<tool_response>(?!</)", partial(_result, "</tool_response>")),
     Markup(r"<tool_result>", partial(_result, "</tool_result>")),

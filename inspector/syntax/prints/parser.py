@@ -124,14 +124,18 @@ class _Parser:
         if self.ran_out():
             return self.emit_lost(_CUT, self.position)
         start = self.position
-        if self.peek(tokens.STRING_START):
+        if self.take(tokens.SHORT_BYTES):
+            self.emit_lost("bytes", start)
+        elif self.peek(tokens.STRING_START):
             self.string()
         elif found := self.take(tokens.DROPPED):
             self.dropped.append(Span(*found.span()))
             self.emit_lost(found[0], start)
         elif self.take(tokens.ENUM):
             self.enum_value()
-        elif not self.peek(tokens.LABEL) or (self.at("[") and self.peek(tokens.OPAQUE)):
+        elif self.take(tokens.ERROR):
+            self.error_properties(start)
+        elif not self.peek(tokens.LABEL) or self.peek(tokens.OPAQUE):
             self.atom()
         else:
             self.bracketed()
@@ -154,6 +158,13 @@ class _Parser:
             self.value()
         else:
             raise _Mismatch
+
+    def error_properties(self, start: int) -> None:
+        if self.text.startswith(" {", self.position):
+            self.position += 1
+            self.bracketed()
+        else:
+            self.emit_lost(self.text[start : self.position], start)
 
     def enum_value(self) -> None:
         self.sign_of("Python")

@@ -53,9 +53,15 @@ DROPPED = re.compile(
 )
 # What has no JSON form: functions, dates, addresses in memory, numbers that are not finite.
 OPAQUE = re.compile(
+    r"Promise \{ [^{}\n]*+\}|"
     r"<(?:[^<>\n]|<[^<>\n]*+>)*+>|\[(?:\w*Function|class|Getter|Setter)\b[^\]\n]*+\]|Symbol\([^()\n]*+\)"
     r"|\d{4}-\d\d-\d\dT[\d:.]++Z|/(?:[^/\\\n]|\\.)++/[a-z]*+"
 )
+# An error is printed as its message and stack, and then its own properties if it has any.
+_FRAME = r"\n ++(?:at|\.\.\.) (?:(?! \{\n|,\n)[^\n])*+"
+ERROR = re.compile(rf"[A-Z]\w*+(?: \[\w+\])?: [^\n]*+(?:\n[^\n]*+){{0,20}}?(?:{_FRAME})++")
+# google-genai shortens bytes, and closes them with a single quote whichever quote opened them.
+SHORT_BYTES = re.compile(r"""b['"][^\n]{0,500}?\.\.\.'(?=,?\n)""")
 UNFINISHED = re.compile(r"(?:<[^<>\n]*+|[-\d][\d.eE+-]*+)\Z")
 NOT_FINITE = re.compile(r"-?(?:inf|nan|Infinity|NaN)\b")
 

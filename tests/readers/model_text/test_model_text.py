@@ -52,7 +52,10 @@ FORMS = {
         "<tool_call>\n<function=note>\n" + tagged("<parameter={key}>\n{value}\n</parameter>\n", repr),
         "</function>\n</tool_call>",
     ),
-    "GLM 4.5": ("<tool_call>note\n" + tagged("<arg_key>{key}</arg_key>\n<arg_value>{value}</arg_value>\n"), "</tool_call>"),
+    "GLM 4.5": (
+        "<tool_call>note\n" + tagged("<arg_key>{key}</arg_key>\n<arg_value>{value}</arg_value>\n"),
+        "</tool_call>",
+    ),
     "GLM 4.7": ("<tool_call>note" + tagged("<arg_key>{key}</arg_key><arg_value>{value}</arg_value>"), "</tool_call>"),
     "Llama, tagged": ("<|python_tag|>" + NAMED.replace("arguments", "parameters"), "<|eom_id|>"),
     "Llama, function": (f"<function=note>{JSON}", "</function>"),
@@ -65,10 +68,16 @@ FORMS = {
     "DeepSeek V3.1": (f"<｜tool▁call▁begin｜>note<｜tool▁sep｜>{JSON}", "<｜tool▁call▁end｜>"),
     "DeepSeek V3.2": dsml(""),
     "DeepSeek V4.1": dsml(" "),
-    "harmony, role first": (f"<|start|>assistant to=functions.note<|channel|>commentary json<|message|>{JSON}", "<|call|>"),
-    "harmony, channel first": (f"<|channel|>commentary to=functions.note <|constrain|>json<|message|>{JSON}", "<|call|>"),
+    "harmony, role first": (
+        f"<|start|>assistant to=functions.note<|channel|>commentary json<|message|>{JSON}",
+        "<|call|>",
+    ),
+    "harmony, channel first": (
+        f"<|channel|>commentary to=functions.note <|constrain|>json<|message|>{JSON}",
+        "<|call|>",
+    ),
     "harmony, tokens dropped": (f"assistantcommentary to=functions.note json{JSON}", ""),
-}  # fmt: skip
+}
 
 
 def read(text, tools=PROMPT, in_reply=False):
@@ -145,11 +154,19 @@ def test_what_in_a_reply_is_a_call(text, names):
         ('[TOOL_CALLS]note[ARGS]{"days": 3}{"days": 3}</s>', '{"days": 3}{"days": 3}', []),
         ("[note(text=hello)]", "(text=hello)", ["malformed-call"]),
         ("<function=note>\n<parameter=text>\nhalf a sen", '{"text": "half a sen', []),
-        ("<function=note>\n<parameter=days>\nthree\n<parameter=zip>\nnull\n</function>", '{"days": "three", "zip": null}', []),
+        (
+            "<function=note>\n<parameter=days>\nthree\n<parameter=zip>\nnull\n</function>",
+            '{"days": "three", "zip": null}',
+            [],
+        ),
         ("<tool_call>note</tool_call>", "{}", []),
-        ('<｜DSML｜invoke name="note"><｜DSML｜parameter name="tags" string="false">[1,</｜DSML｜parameter>', '{"tags": [1,}', []),
+        (
+            '<｜DSML｜invoke name="note"><｜DSML｜parameter name="tags" string="false">[1,</｜DSML｜parameter>',
+            '{"tags": [1,}',
+            [],
+        ),
     ],
-)  # fmt: skip
+)
 def test_faults_stay_with_their_call(text, arguments, codes):
     assert written(text) == [("note", arguments, codes)]
 
@@ -210,7 +227,8 @@ def test_tools_in_tags():
 
 def test_tools_as_types():
     prompt = (
-        "<|start|>developer<|message|>\nnamespace functions {\n\n// Notes.\ntype note = (_: {\n// Where\nzip: string | null,\n"
+        "<|start|>developer<|message|>\nnamespace functions {\n\n// Notes.\n"
+        "type note = (_: {\n// Where\nzip: string | null,\n"
         'unit?: "c" | "f", // default: c\nat?: { days: number[] },\n}) => any;\n\ntype now = () => any;\n\n'
         "type odd = (_: Map<string>) => any;\n\n} // namespace functions<|end|>"
     )
