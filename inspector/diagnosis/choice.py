@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from inspector.diagnosis.tool_names import tool_meant
+from inspector.diagnosis.tool_names import Meant, tool_meant
 from inspector.model.calls import Arguments, Call, Tool
 from inspector.model.diagnoses import State
 from inspector.model.findings import Edit, Finding, Hop
@@ -36,26 +36,46 @@ def choose_tool(call: Call, tool_name: str | None) -> Choice:
         return _for_bare_arguments(call.arguments, tools, tool_name)
     if name and name in tools:
         return Choice(tools[name], "passed", f"{ticked(name)} is declared")
+    if is_undeclared(call):
+        return _for_unknown_name(name, call.arguments, tools)
     if "" in tools:
         return Choice(tools[""], "not-checked", "a bare schema has no name; give the whole definition to check it")
-    was_refused = call.result is not None and call.result.stopped_at is Hop.EMIT
-    if call.run_by_provider and not was_refused:
+    if call.run_by_provider:
         return Choice(None, "not-checked", "the provider runs this tool, and its definition is not in the input")
-    if not call.all_tools_known and not was_refused:
-        return Choice(None, "not-checked", f"{ticked(name)} is not among the tools shown, but the input has only some")
-    return _for_unknown_name(name, tools)
+    return Choice(None, "not-checked", f"{ticked(name)} is not among the tools shown, but the input has only some")
 
 
-def _for_unknown_name(name: str, tools: Mapping[str, Tool]) -> Choice:
+def is_undeclared(call: Call) -> bool:
+    """Whether the input proves that the model named a tool that it did not have."""
+    if call.tools is None or call.name is None or call.name in call.tools or "" in call.tools:
+        return False
+    was_refused = call.result is not None and call.result.stopped_at is Hop.EMIT
+    return was_refused or (call.all_tools_known and not call.run_by_provider)
+
+
+def _for_unknown_name(name: str, arguments: Arguments, tools: Mapping[str, Tool]) -> Choice:
     said = f"{ticked(name)} is not a declared tool" if name else "the call names no tool"
-    if meant := tool_meant(name, tools):
+    meant = tool_meant(name, tools)
+    # Arguments alone never overrule a name: those of `delete_file` fit `read_file` too.
+    taker = None if meant else _only_taker(arguments, tools)
+    if taker and not name:
+        meant = Meant(taker, "guess", "only one tool takes these arguments")
+    if meant:
         question = f"did you mean {ticked(meant.name)}?"
         finding = Finding("unknown-tool", "error", Hop.EMIT, f"{said}: {meant.why}; {question}")
-        edit = Edit(f"Call {ticked(meant.name)} instead of {ticked(name)}", meant.certainty)
+        edit = Edit(f"Call {ticked(meant.name)}" + (f" instead of {ticked(name)}" if name else ""), meant.certainty)
         return Choice(tools[meant.name], "failed", f"{said}; {question}", finding, edit)
     declared = listed([ticked(other) for other in tools])
     known = f"the {'tools are' if len(tools) > 1 else 'only tool is'} {declared}" if tools else "none was declared"
+    if taker and len(tools) > 1:
+        known += f"; {ticked(taker)} takes such arguments"
     return Choice(None, "failed", said, Finding("unknown-tool", "error", Hop.EMIT, f"{said}; {known}"))
+
+
+def _only_taker(arguments: Arguments, tools: Mapping[str, Tool]) -> str | None:
+    keys = set(_keys_of(arguments))
+    takers = [name for name, tool in tools.items() if keys and keys.issubset(_declared_keys(tool.schema))]
+    return takers[0] if len(takers) == 1 else None
 
 
 def _for_bare_arguments(arguments: Arguments, tools: Mapping[str, Tool], tool_name: str | None) -> Choice:
@@ -65,7 +85,7 @@ def _for_bare_arguments(arguments: Arguments, tools: Mapping[str, Tool], tool_na
     keys = _keys_of(arguments)
     fits = {name: _fit(keys, tool.schema) for name, tool in tools.items()}
     ranked = tuple(sorted(fits, key=fits.__getitem__, reverse=True))
-    if tool_name in tools:
+    if tool_name is not None and tool_name in tools:
         return Choice(tools[tool_name], "not-checked", f"{said}; you chose {ticked(tool_name)}", candidates=ranked)
     best = ranked[0]
     if not fits[best][0]:
@@ -93,14 +113,19 @@ def _keys_of(arguments: Arguments) -> list[str]:
     return [*value, *wrapped][:_MOST_KEYS_COMPARED]
 
 
-def _fit(keys: list[str], schema: Json) -> tuple[bool, float, int]:
-    """Whether there is any evidence for this schema, how much, and how little of it goes unused."""
+def _declared_keys(schema: Json) -> list[str]:
+    """Read off the schema as it stands, since preparing a hundred of them to use one would be slow."""
     parts = [schema] if isinstance(schema, dict) else []
     for part in list(parts):
         parts += [one for key in ("allOf", "anyOf", "oneOf") if isinstance(part.get(key), list) for one in part[key]]
     parts += [target[1] for part in parts if isinstance(part, dict) and (target := resolve(schema, part.get("$ref")))]
     holders = [part for part in parts if isinstance(part, dict) and isinstance(part.get("properties"), dict)]
-    declared = [key for holder in holders for key in holder["properties"]]
+    return [key for holder in holders for key in holder["properties"]]
+
+
+def _fit(keys: list[str], schema: Json) -> tuple[bool, float, int]:
+    """Whether there is any evidence for this schema, how much, and how little of it goes unused."""
+    declared = _declared_keys(schema)
     required = schema.get("required") if isinstance(schema, dict) else None
 
     exact = {key for key in keys if key in declared}

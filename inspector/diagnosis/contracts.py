@@ -21,9 +21,13 @@ if TYPE_CHECKING:
 # Up to these, preparing a schema is quick whatever it holds.
 _LONGEST_SCHEMA = 100_000
 _MOST_PATTERNS = 64
-# Subschemas that one value can meet, for a verdict; the same times the number of values, for an explanation.
+# A schema's weight is how many subschemas one value can meet. Past these, a verdict is no longer sure to be quick.
 _HEAVIEST_VERDICT = 2000
+_LIGHT = 100  # quick on a text of any length, unless it has patterns
+_LONGEST_FOR_HEAVY = 20_000
+# Explaining is slower, and compares names too: weight and the schema's length count, times the number of values.
 _HEAVIEST_EXPLANATION = 10_000
+_CHARACTERS_PER_WEIGHT = 100
 _LONGEST_EXPLAINED = 100_000
 _MOST_FAULTS_SHOWN = 20
 _ROUNDED_NUMBER = re.compile(r"[ \[]-?(?:\d(?:\.\d+)?e\+\d+|inf)[,}\]]")
@@ -37,7 +41,9 @@ class Contract:
         self._path = (*tool.body_path, "outputSchema") if output else tool.schema_path
         self.schema = tool.output_schema if output else tool.schema
         self.undecided: str | None = None  # why the schema itself could not be checked
-        self.cheap: Prepared | None = None  # set if any verdict is certain to be quick
+        self.cheap: Prepared | None = None  # set if a verdict is certain to be quick,
+        self.longest_cheap = 0.0  # on arguments up to this length
+        self._explanation_weight = inf
         self._faults: list[Finding] = []
         try:
             self._look_over()
@@ -60,6 +66,8 @@ class Contract:
         self._faults = prepared.faults
         if prepared.usable and prepared.weight <= _HEAVIEST_VERDICT:
             self.cheap = prepared
+            self.longest_cheap = inf if prepared.weight <= _LIGHT and not prepared.patterns else _LONGEST_FOR_HEAVY
+            self._explanation_weight = prepared.weight + len(spelling) / _CHARACTERS_PER_WEIGHT
 
     def faults(self) -> list[Finding]:
         """Placed in the definition. A remote `$ref` is left out: it is reported where a call meets it."""
@@ -84,11 +92,12 @@ class Contract:
         """Run work that costs no more than a verdict."""
         if self.undecided:
             raise Undecided(self.undecided)
-        return work(self.schema, text) if self.cheap else self._bounded(work, self.schema, text)
+        return work(self.schema, text) if len(text) <= self.longest_cheap else self._bounded(work, self.schema, text)
 
     def examine(self, text: str) -> "Examination":
         """Raises Undecided."""
-        return examine_within(self._bounded, self.schema, text, self.cheap.weight if self.cheap else inf)
+        weight = self._explanation_weight if len(text) <= self.longest_cheap else inf
+        return examine_within(self._bounded, self.schema, text, weight)
 
 
 def examine_within(bounded: Bounded, schema: Json, text: str, weight: float) -> "Examination":

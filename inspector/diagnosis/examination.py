@@ -66,7 +66,7 @@ class _Rounds:
                 self._fails = verdict is False and self._schema is not None
             for problem in problems:
                 self._record(problem)
-            self._more = len(problems) >= MOST_VIOLATIONS and verdict is False
+            self._more = len(problems) >= MOST_VIOLATIONS
             wanted = [p for p in problems if p.mend and (self._mend_warnings or p.finding.severity == "error")]
             if self._more or not wanted:
                 return verdict
@@ -98,7 +98,10 @@ class _Rounds:
             finding = replace(finding, span=span, pointer=finding.pointer if path is None else to_pointer(path))
         if finding.severity == "error" and not self._fails:
             finding = replace(finding, severity="warning")
-        self._found.setdefault((finding.code, finding.span, finding.label), Problem(finding, problem.mend))
+        identity = (finding.code, finding.span, finding.label)
+        known = self._found.get(identity)
+        if known is None or (finding.severity == "error" and known.finding.severity != "error"):
+            self._found[identity] = Problem(finding, problem.mend)
 
     def conclusion(self) -> Examination:
         problems = sorted(self._found.values(), key=lambda problem: problem.finding.severity != "error")
@@ -115,7 +118,7 @@ class _Rounds:
             validated=self.verdict is True and self._schema is not None,
             errors=len(errors),
             unfixable=sum(problem.mend is None for problem in errors),
-            more=self._more,
+            more=self._more and len(errors) >= MOST_VIOLATIONS,
         )
 
 

@@ -16,8 +16,15 @@ from inspector.schema.values import show
 
 # A failure that is told in these words alone, and the tool's name, says only that it failed.
 _EMPTY_WORDS = frozenset(
-    ["a", "an", "the", "is", "was", "has", "in", "of", "to", "use", "while", "during", "with", "please", "try", "again", "later", "sorry", "error", "errors", "exception", "failed", "failure", "fail", "occurred", "happened", "unknown", "unexpected", "internal", "server", "status", "something", "went", "wrong", "tool", "call", "calling", "execute", "executing", "execution", "running", "processing", "request", "operation", "invalid", "bad", "input", "arguments", "params", "parameters", "validation", "ok", "success", "message", "result", "true", "false", "null", "none", "undefined", "object", "no", "output", "content"]
+    words(
+        "a an the is was has in of to use while during with please try again later sorry "
+        "error errors exception failed failure fail occurred happened unknown unexpected internal server status "
+        "something went wrong tool call calling execute executing execution running processing request operation "
+        "invalid bad input arguments params parameters validation "
+        "ok success message result true false null none undefined object no output content"
+    )
 )
+_OWES_A_REASON = (None, Hop.PARSE, Hop.VALIDATE, Hop.GATE, Hop.EXECUTE)
 _LONGEST_EMPTY = 200
 _MOST_SHOWN = 10
 
@@ -80,7 +87,7 @@ def _mismatches(content: Passage, contract: Contract) -> list[Finding]:
 
 
 def _says_nothing(result: Result, tool_name: str | None) -> str | None:
-    if result.size > _LONGEST_EMPTY or result.structured is not None or result.stopped_at is Hop.FEEDBACK:
+    if result.size > _LONGEST_EMPTY or result.structured is not None or result.stopped_at not in _OWES_A_REASON:
         return None
     text = result.text().strip()
     rest = re.sub(r"-32\d{3}|\b500\b|\bMCP\b", "", text.replace(tool_name or "", ""))

@@ -1,5 +1,7 @@
 """The full diagnosis of one call."""
 
+from dataclasses import replace
+
 from inspector.diagnosis.arguments import Checked, check_arguments
 from inspector.diagnosis.choice import Choice, choose_tool
 from inspector.diagnosis.contracts import Contract
@@ -41,7 +43,7 @@ def diagnose(
         tool=tool,
         verdict=verdict(call, tool, steps, findings, checked, fix),
         steps=steps,
-        findings=tuple(findings),
+        findings=tuple(replace(f, message=f.message[:1].upper() + f.message[1:]) for f in findings),
         sent=sent,
         parses=checked.parse.state == "passed",
         arrived=checked.arrived,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from inspector.diagnosis.sites import Problem, Site
+from inspector.diagnosis.vocabulary import kinship
 from inspector.model.wording import listed
 from inspector.schema.values import quote, ticked
 from inspector.syntax.strict import is_strict
@@ -24,13 +25,32 @@ _OPENER = re.compile(
 
 def swallowed_arguments(holder: Site) -> Iterator[tuple[Problem, list[str]]]:
     """For each string of an object that ran on into markup: the problem, and the keys that it swallowed."""
-    taken = set(holder.value)
-    for key, value in holder.value.items():
-        if isinstance(value, str) and "</" in value:
-            absent = {name for name in holder.shape.properties if name not in taken}
-            if members := _split(key, value, absent):
-                taken.update(members)
-                yield _problem(holder, key, members), list(members)[1:]
+    taken: set[str] = set()
+    for key in holder.value:
+        if members := _members_in(holder, key, taken):
+            taken.update(members)
+            yield _problem(holder, key, members), list(members)[1:]
+
+
+def leak_in(site: Site) -> Problem | None:
+    """The same for one string, which may fail its schema because of the markup."""
+    if site.parent is None or site.node.key is None:
+        return None
+    members = _members_in(site.parent, site.node.key, set())
+    return _problem(site.parent, site.node.key, members) if members else None
+
+
+def _members_in(holder: Site, key: str, taken: set[str]) -> dict[str, str] | None:
+    value = holder.value[key]
+    if not isinstance(value, str) or "</" not in value:
+        return None
+    members = _split(key, value, {name for name in holder.shape.properties if name not in holder.value} - taken)
+    if members and len(members) == 1:
+        # An edit whose old text ends in the same tag is about that tag.
+        tail = value[len(members[key]) :]
+        others = (holder.value.get(name) for name in holder.shape.properties if name != key)
+        return None if tail in others else members
+    return members
 
 
 def _split(key: str, text: str, absent: set[str]) -> dict[str, str] | None:
@@ -67,9 +87,16 @@ def _was_cut_short(value: str, rest: str) -> bool:
     return bool(value.strip()) and (bool(rest.strip()) or not (value.endswith((" ", "\t")) or "<" in value))
 
 
+def _trimmed(key: str, text: str) -> str:
+    """Some templates put each value on a line of its own. Only a file's content keeps its last line break."""
+    if text.startswith("\n"):
+        return text[1:].removesuffix("\n")
+    return text if kinship(key, "content")[0] else text.removesuffix("\n")
+
+
 def _problem(holder: Site, key: str, members: dict[str, str]) -> Problem:
     site = holder.child(key)
-    (_, own), *swallowed = members.items()
+    (_, own), *swallowed = ((name, _trimmed(name, text)) for name, text in members.items())
     parts = [quote(own)]
     for name, text in swallowed:
         is_json = "string" not in holder.shape.member(name).types and is_strict(text)

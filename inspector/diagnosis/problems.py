@@ -19,7 +19,7 @@ from inspector.syntax.tree import build_tree
 if TYPE_CHECKING:
     from inspector.schema.violations import Violation
 
-MOST_SEARCHED = 20_000  # values that are searched for warnings; errors are found in all
+_MOST_SEARCHED = 5000  # values that are searched for warnings; errors are found in all
 
 
 def find_problems(prepared: Prepared, passage: Passage) -> tuple[bool | None, list[Problem]]:
@@ -31,7 +31,7 @@ def find_problems(prepared: Prepared, passage: Passage) -> tuple[bool | None, li
     broken: dict[Path, list[Violation]] = defaultdict(list)
     for violation in _violations(root) if verdict is False else ():
         broken[violation.path].append(violation)
-    sites = {site.path: site for site in islice(root.walk(), MOST_SEARCHED)} | {path: root.at(path) for path in broken}
+    sites = {site.path: site for site in islice(root.walk(), _MOST_SEARCHED)} | {path: root.at(path) for path in broken}
     problems = [problem for path, site in sites.items() for problem in _problems_at(site, broken.get(path, []))]
 
     if prepared.breaks_a_format(value):
@@ -65,7 +65,7 @@ def _problems_at(site: Site, broken: list["Violation"]) -> Iterator[Problem]:
             others.append(violation)
     if others:
         yield from value_problems(site, others)
-    elif lost_digits(site) and "integer" in site.shape.types and "number" not in site.shape.types:
+    elif lost_digits(site.value) and "integer" in site.shape.types and "number" not in site.shape.types:
         message = f"{site.name} is {site.shown}, which passes, but its last digits look lost to floating point"
         yield site.problem("lost-digits", message, "its last digits look lost", severity="warning")
     if isinstance(site.value, dict) and site.has_wanted_type:

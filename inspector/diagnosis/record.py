@@ -3,9 +3,10 @@
 from inspector.model.calls import Call, Result
 from inspector.model.diagnoses import GatePrediction, State, Step
 from inspector.model.findings import Finding, Hop
-from inspector.model.wording import duration
+from inspector.model.wording import duration, shortened
 
 ORDER = {hop: index for index, hop in enumerate(Hop)}
+_LONGEST_REASON = 160
 
 _PREDICTED: dict[str, tuple[State, str]] = {
     "allow": ("passed", "your settings allow it"),
@@ -18,7 +19,7 @@ _STOPPED = {
     Hop.EMIT: "the harness did not know the tool",
     Hop.PARSE: "the harness could not parse the arguments",
     Hop.VALIDATE: "the arguments were refused as invalid",
-    Hop.GATE: "the call was denied",
+    Hop.GATE: "the call was stopped",
     Hop.EXECUTE: "the tool failed",
     Hop.FEEDBACK: "the result did not reach the model",
 }
@@ -55,7 +56,12 @@ def stop_detail(result: Result, hop: Hop) -> str:
         said = "the tool was stopped while it ran"
     elif hop is Hop.EXECUTE and result.stopped_at is None:
         said = "the result is an error"
-    return f"{said}: {result.reason}" if result.reason else said
+    return f"{said}: {reason}" if (reason := reason_for(result)) else said
+
+
+def reason_for(result: Result) -> str:
+    """Why a call failed, in the record's words."""
+    return result.reason or shortened(" ".join(result.text()[:1000].split()), _LONGEST_REASON)
 
 
 def gate_step(call: Call, gate: GatePrediction | None) -> tuple[Step, list[Finding]]:
@@ -65,8 +71,8 @@ def gate_step(call: Call, gate: GatePrediction | None) -> tuple[Step, list[Findi
         findings = []
         if gate is not None and gate_differs(call.result, gate):
             message = (
-                f"{_PREDICTED[gate.decision][1]} ({gate.reason.rstrip('.')}), but the record shows that it was "
-                f"{'allowed' if allowed else 'denied'}; other settings, a hook or another mode may have been in force"
+                f"the record shows that the call was {'allowed' if allowed else 'denied'}, so other settings, a hook "
+                f"or another mode may have been in force; {_PREDICTED[gate.decision][1]}: {gate.reason}"
             )
             findings.append(Finding("gate-differs", "warning", Hop.GATE, message))
         return Step(Hop.GATE, "passed" if allowed else "failed", detail), findings

@@ -81,7 +81,7 @@ class Site:
 
     @property
     def name(self) -> str:
-        return ticked(dotted(self.path)) if self.path else "the value as a whole"
+        return ticked(dotted(self.path)) if self.path else "the top level"
 
     @property
     def token(self) -> str:

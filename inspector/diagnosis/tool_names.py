@@ -7,7 +7,8 @@ from typing import NamedTuple
 from inspector.model.findings import Certainty
 from inspector.schema.nearest import nearest, words
 
-_LEAKED = re.compile(r"^(?:\s|<[^<>]*>|\[TOOL_CALLS\]|to=|[\"'`])*+([^<>(){}\[\"'`\n]*)")
+_LEAKED = re.compile(r"(?:\s|<[^<>]*>|\[TOOL_CALLS\]|to=|[\"'`])*+([^<>(){}\[\"'`=\n]*)(.*)", re.DOTALL)
+_ONLY_MARKUP = re.compile(r"(?:<[^<>]*>|\[[A-Z_]+\]|commentary|analysis|json|\W)*+")
 # Namespaces that providers put in front of every tool in the prompt, and the counter that some put behind.
 _PROVIDER_AFFIXES = re.compile(r"^(?:(?:functions?|default_api|tools?)[.:/])+|:\d+$")
 _NAMESPACE_END = re.compile(r"__|[.:/]")
@@ -22,10 +23,14 @@ class Meant(NamedTuple):
 
 def tool_meant(name: str, declared: Collection[str]) -> Meant | None:
     leaked = _LEAKED.match(name[:_LONGEST])
-    clean = leaked[1].strip() if leaked else name
-    if clean in declared:
-        return Meant(clean, "safe", "other text has leaked into the name")
-    bare = _PROVIDER_AFFIXES.sub("", clean)
+    clean, rest = (leaked[1].strip(), leaked[2]) if leaked else (name, "")
+    meant = Meant(clean, "safe", "other text has leaked into the name") if clean in declared else _near(clean, declared)
+    # What followed the name may have been arguments, which are lost with it.
+    return meant._replace(certainty="guess") if meant and not _ONLY_MARKUP.fullmatch(rest) else meant
+
+
+def _near(name: str, declared: Collection[str]) -> Meant | None:
+    bare = _PROVIDER_AFFIXES.sub("", name)
     if bare in declared:
         return Meant(bare, "safe", "it carries the provider's own namespace")
     if not bare:
@@ -40,7 +45,7 @@ def tool_meant(name: str, declared: Collection[str]) -> Meant | None:
         return found
     if near:
         return Meant(near.name, "guess", "it is spelt differently")
-    return _by_last_part(bare, declared)
+    return _by_last_part(bare, declared) or _by_first_words(bare, declared)
 
 
 def _by_namespace(name: str, declared: Collection[str]) -> Meant | None:
@@ -62,6 +67,12 @@ def _by_last_part(name: str, declared: Collection[str]) -> Meant | None:
     if near is None or own_names.count(near.name) > 1:
         return None
     return Meant(list(declared)[own_names.index(near.name)], "guess", "its namespace or spelling differs")
+
+
+def _by_first_words(name: str, declared: Collection[str]) -> Meant | None:
+    ours = words(name)
+    longer = [option for option in declared if ours and words(option)[:-1] == ours]
+    return Meant(longer[0], "guess", "its last word is missing") if len(longer) == 1 else None
 
 
 def _parts(name: str) -> list[str]:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Container, Iterable
-from math import isfinite
+from math import inf, isfinite
 
 import orjson
 
-from inspector.diagnosis.choice import choose_tool
+from inspector.diagnosis.choice import choose_tool, is_undeclared
 from inspector.diagnosis.contracts import Contract
 from inspector.diagnosis.feedback import owes_structure
-from inspector.diagnosis.record import ORDER, gate_differs, recorded_gate, recorded_stop, stop_detail
+from inspector.diagnosis.record import ORDER, gate_differs, reason_for, recorded_gate, recorded_stop
 from inspector.model.calls import Arguments, Call, Result, Tool
 from inspector.model.diagnoses import GatePrediction, Triage
 from inspector.model.findings import Hop
@@ -23,6 +23,7 @@ from inspector.syntax.strict import is_strict
 
 _VALID = Triage(None)
 _UNCHECKED = Triage(None, checked=False)
+_UNKNOWN_TOOL = Triage(Hop.EMIT, "unknown tool")
 _UNREAD = object()
 # What differs between failures that are one problem: quotations, paths and numbers other than an exit code.
 _PARTICULARS = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*'|`[^`]*`)|(?<!\S)\S*[/\\]\S*|(?<!code )(?<![\w-])\d[\w.-]*""")
@@ -40,11 +41,11 @@ class Triager:
 
     def __call__(self, call: Call, gate: GatePrediction | None = None) -> Triage:
         tool = call.tools.get(call.name) if call.tools and call.name else None
-        if tool is None and call.tools is not None:
-            choice = choose_tool(call, self._tool_name)
-            tool = choice.tool
-            ours = Triage(Hop.EMIT, "unknown tool") if choice.state == "failed" else self._check(call.arguments, tool)
+        if tool is None and is_undeclared(call):
+            ours = _UNKNOWN_TOOL
         else:
+            if tool is None and call.tools:
+                tool = choose_tool(call, self._tool_name).tool
             ours = self._check(call.arguments, tool)
 
         result = call.result
@@ -62,7 +63,7 @@ class Triager:
         failures = [(ours.failed_hop, ours.cause)] if ours.failed_hop else []
         failures += [(f.hop, f.code.replace("-", " ")) for f in call.findings if f.hop and f.severity == "error"]
         if result is not None and (stop := recorded_stop(result)):
-            failures.append((stop, _general(result.reason) or stop_detail(result, stop)))
+            failures.append((stop, _general(reason_for(result)) or "no reason recorded"))
         if gate is not None and gate.decision == "deny" and recorded_gate(result) is None:
             failures.append((Hop.GATE, "denied by your settings"))
         if not failures and tool and result and owes_structure(result, tool) and (cause := self._output(result, tool)):
@@ -89,7 +90,7 @@ class Triager:
         if value is not _UNREAD and _is_exact(value, cheap.fractions if cheap else ()):
             if contract is None:
                 return _UNCHECKED
-            if cheap:
+            if cheap and (contract.longest_cheap == inf or len(repr(value)) <= contract.longest_cheap):
                 try:
                     verdict = cheap.accepts(value)
                 except Undecided:

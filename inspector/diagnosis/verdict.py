@@ -4,13 +4,28 @@ import json
 from collections.abc import Sequence
 
 from inspector.diagnosis.arguments import Checked
-from inspector.diagnosis.record import recorded_stop
+from inspector.diagnosis.choice import is_undeclared
+from inspector.diagnosis.record import reason_for, recorded_stop
 from inspector.model.calls import Call, Tool
 from inspector.model.diagnoses import Step
 from inspector.model.findings import Finding, Fix, Hop
 from inspector.model.wording import counted
 from inspector.schema.values import ticked
 
+_FAILS = {
+    Hop.PRESENT: "cannot be checked",
+    Hop.EMIT: "fails at emit",
+    Hop.PARSE: "fails parsing",
+    Hop.VALIDATE: "fails validation",
+    Hop.GATE: "would be stopped",
+    Hop.EXECUTE: "failed when it ran",
+    Hop.FEEDBACK: "fails at feedback",
+}
+_RECORDED = {
+    Hop.EMIT: "was refused by the harness",
+    Hop.GATE: "was stopped at the gate",
+    Hop.EXECUTE: "failed when it ran",
+}
 _ERRORS = {Hop.EMIT: "unknown_tool", Hop.PARSE: "invalid_json", Hop.VALIDATE: "invalid_arguments"}
 # Faults of the record, of the server or of our own limits, which the model can do nothing about.
 _NOT_FOR_THE_MODEL = ("recorded-failure", "could-not-decide")
@@ -25,29 +40,25 @@ def verdict(
     failed = next((step for step in steps if step.state == "failed"), None)
     sentence = _failure(subject, call, failed, checked, fix) if failed else _no_failure(subject, steps, findings)
     if any(finding.code == "let-through" for finding in findings):
-        sentence = sentence.rstrip(".") + (" The" if sentence.endswith("?") else "; the") + " harness let it through"
+        sentence = sentence.partition("; did you mean")[0].rstrip(".") + "; the harness let it through"
     return sentence[0].upper() + sentence[1:] + ("" if sentence.endswith((".", "?", "…")) else ".")
 
 
 def _failure(subject: str, call: Call, step: Step, checked: Checked, fix: Fix | None) -> str:
-    reason = f": {call.result.reason}" if call.result and call.result.reason else ""
-    is_recorded = step.hop is recorded_stop(call.result)
-    if step.hop is Hop.PRESENT:
-        return f"{subject} cannot be checked: {step.detail}"
     if step is checked.parse and checked.cut_off:
         cause = f" by {ticked(call.cut_off_by)}" if call.cut_off_by else ""
-        return f"{subject} was cut off{cause}: " + (
-            "only its last brace is missing" if fix else "the rest cannot be known"
-        )
+        outlook = "only its last brace is missing" if fix else "the rest cannot be known"
+        return f"{subject} was cut off{cause}: {outlook}"
     if step in (checked.parse, checked.validate):
-        return f"{subject} fails {'parsing' if step is checked.parse else 'validation'}{_tally(checked, fix)}"
-    if step.hop is Hop.EMIT and "is not a declared tool" in step.detail:
+        return f"{subject} {_FAILS[step.hop]}{_tally(checked, fix)}"
+    if step.hop is Hop.EMIT and is_undeclared(call):
         return step.detail
-    if step.hop is Hop.GATE:
-        return f"{subject} was denied{reason}" if is_recorded else f"{subject} would be stopped: {step.detail}"
-    if step.hop is Hop.EXECUTE and is_recorded and call.result:
-        return f"{subject} {'failed when it ran' if call.result.stopped_at else 'returned an error'}{reason}"
-    return f"{subject} fails at {step.hop}{', by the record' if is_recorded else ''}: {step.detail}"
+    result = call.result
+    if result is not None and step.hop is recorded_stop(result):
+        said = _RECORDED.get(step.hop, f"{_FAILS[step.hop]}, by the record")
+        said = "returned an error" if result.outcome == "error" and result.stopped_at is None else said
+        return f"{subject} {said}: {reason}" if (reason := reason_for(result)) else f"{subject} {said}"
+    return f"{subject} {_FAILS[step.hop]}: {step.detail}"
 
 
 def _tally(checked: Checked, fix: Fix | None) -> str:
@@ -73,7 +84,8 @@ def _no_failure(subject: str, steps: Sequence[Step], findings: Sequence[Finding]
             return (
                 f"{subject} {done}, but we could not decide whether it is valid: {validate.detail.partition(': ')[2]}"
             )
-        return f"{subject} {done}, but was not validated: {validate.detail}"
+        extent = "only partly" if any(finding.code == "remote-ref" for finding in findings) else "not"
+        return f"{subject} {done}, but was {extent} validated: {validate.detail}"
     sentence = f"{subject} is valid" + (" and ran" if ran else "")
     if count:
         sentence += f", with {counted(count, 'warning')}"
@@ -90,7 +102,7 @@ def reply(call: Call, tool: Tool | None, findings: Sequence[Finding], checked: C
         finding
         for finding in findings
         if finding.severity == "error" and finding.hop in _ERRORS and finding.code not in _NOT_FOR_THE_MODEL
-        if finding not in call.findings
+        if all(finding.code != reported.code for reported in call.findings)
     ]
     if not errors:
         return None

@@ -1,24 +1,23 @@
 """Why an object's keys are not the declared ones. A missing key and a stray one are often a single fault."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from inspector.diagnosis.markup import MARKUP_IN_KEY, swallowed_arguments
 from inspector.diagnosis.sites import Problem, Site, dotted
 from inspector.diagnosis.splices import Removal, Splice, extent
+from inspector.diagnosis.vocabulary import has_a_meaning, kinship
 from inspector.diagnosis.wrong_types import wanted
 from inspector.model.findings import Severity
 from inspector.model.text import Passage, Span
 from inspector.model.wording import listed
-from inspector.schema.nearest import Near, nearest, words
-from inspector.schema.values import quote, show, ticked, type_of
+from inspector.schema.nearest import Near, nearest
+from inspector.schema.values import MOST_VIOLATIONS, quote, show, ticked, type_of
 from inspector.syntax.strict import is_strict, load
 
-_WRAPPERS = {"arguments", "args", "parameters", "params", "input", "inputs", "tool_input", "kwargs", "properties"}
+_WRAPPERS = {"arguments", "args", "kwargs", "parameters", "params", "input", "tool_input", "properties", "function"}
 _ENVELOPE = {"name", "tool", "tool_name", "function", "recipient_name", "type", "id"}
-# What a model says about its call. Such a key never stands in for a missing argument.
-_COMMENTARY = re.compile(r"explanation|reason(ing)?|rationale|thoughts?|thinking|notes?|comment|purpose|description")
 _MOST_COMPARED = 50  # stray keys, each of which is compared with every absent one
 
 
@@ -37,6 +36,10 @@ class _Keys:
             if key in self.refused or (lax and key not in shape.properties and key not in shape.required)
         )
         self.absent = dict.fromkeys(key for key in (*missing, *shape.properties) if key not in site.value)
+
+    @property
+    def compared(self) -> list[str]:
+        return list(islice(self.strays, _MOST_COMPARED))
 
     def settle(self, problem: Problem, strays: Sequence[str], supplied: Sequence[str]) -> Problem:
         """Let `problem` account for these keys. It is an error if the schema objects to any of them."""
@@ -78,7 +81,7 @@ def _markup_in_key(keys: _Keys) -> Iterator[Problem]:
 
 def _wrapper(keys: _Keys) -> Iterator[Problem]:
     site = keys.site
-    for key in list(keys.strays)[:_MOST_COMPARED]:
+    for key in keys.compared:
         wrapper = site.child(key)
         inner = wrapper.value
         if isinstance(inner, str) and inner.lstrip().startswith("{") and is_strict(inner):
@@ -110,7 +113,10 @@ def _is_wrapper(keys: _Keys, key: str, inner: dict[str, object]) -> bool:
     declared = keys.site.shape.properties
     if not inner:
         return key in _WRAPPERS and key in keys.refused
-    known = sum(name in declared or nearest(name, keys.absent) is not None for name in list(inner)[:_MOST_COMPARED])
+    known = sum(
+        name in declared or nearest(name, keys.absent) is not None or any(kinship(name, one)[1] for one in keys.missing)
+        for name in list(inner)[:_MOST_COMPARED]
+    )
     if key in _WRAPPERS:
         return known > 0 or bool(keys.missing) or not _WRAPPERS.isdisjoint(inner)
     is_needed = key in keys.refused or not inner.keys().isdisjoint(keys.missing)
@@ -123,8 +129,7 @@ def _members(container: Passage) -> Passage:
 
 
 def _misspelt(keys: _Keys) -> Iterator[Problem]:
-    compared = list(keys.strays)[:_MOST_COMPARED]
-    matches = {key: near for key in compared if (near := _nearest_key(key, keys))}
+    matches = {key: near for key in keys.compared if (near := _nearest_key(key, keys))}
     for key, near in sorted(matches.items(), key=lambda match: not match[1].certain):
         if near.name in keys.absent:
             rivals = sum(other == near for other in matches.values())
@@ -133,26 +138,22 @@ def _misspelt(keys: _Keys) -> Iterator[Problem]:
 
 def _nearest_key(key: str, keys: _Keys) -> Near | None:
     if near := nearest(key, keys.absent):
-        return near if near.certain or _could_be(keys, key, near.name, loosely=True) else None
-    # Sharing a word, as `path` does with `file_path`, is evidence only where the call fails for it.
-    options = keys.absent if key in keys.refused else keys.missing
-    ours = set(words(key[:200]))
-    overlaps = {
-        option: len(ours & theirs)
-        for option in options
-        if (theirs := set(words(option))) and (option in keys.missing or ours <= theirs or theirs <= ours)
-        if _could_be(keys, key, option)
-    }
+        is_error = key in keys.refused or near.name in keys.missing
+        return near if near.certain or is_error or _could_be(keys, key, near.name) else None
+    # Sharing a word, as `path` does with `file_path`, is evidence only where the keys are at fault anyway.
+    overlaps = {}
+    for option in keys.absent if key in keys.refused or keys.missing else ():
+        overlap, is_whole = kinship(key, option)
+        if overlap and (is_whole or option in keys.missing) and _could_be(keys, key, option):
+            overlaps[option] = overlap + 0.5 * (option in keys.missing)
     most = max(overlaps.values(), default=0)
     best = [option for option, overlap in overlaps.items() if overlap == most]
     return Near(best[0], False) if most and len(best) == 1 else None
 
 
-def _could_be(keys: _Keys, key: str, meant: str, loosely: bool = False) -> bool:
+def _could_be(keys: _Keys, key: str, meant: str) -> bool:
     value = keys.site.value[key]
     shape = keys.site.shape.member(meant, value)
-    if loosely and (key in keys.refused or meant in keys.missing):
-        return True
     if shape.options is not None and isinstance(value, str):
         return nearest(value, [option for option in shape.options if isinstance(option, str)]) is not None
     return type_of(value) in shape.types or (isinstance(value, str) and is_strict(value) and value.strip() != "null")
@@ -196,21 +197,22 @@ def _last_one_standing(keys: _Keys) -> Iterator[Problem]:
     """One required key is absent, and one stray key holds a value that would do for it."""
     if len(keys.missing) == 1:
         (meant,) = keys.missing
-        able = [key for key in keys.strays if not _is_aside(key) and _could_be(keys, key, meant)]
+        able = [key for key in keys.compared if not _has_its_own_use(keys.site, key) and _could_be(keys, key, meant)]
         if len(able) == 1 and nearest(able[0], keys.site.shape.properties) is None:
             yield _renamed(keys, able[0], Near(meant, False))
 
 
-def _is_aside(key: str) -> bool:
-    return key in _WRAPPERS - {"input"} or _COMMENTARY.fullmatch(key.lower()) is not None
+def _has_its_own_use(site: Site, key: str) -> bool:
+    is_wrapper = key in _WRAPPERS and site.child(key).token.startswith(("{", '"{'))
+    return is_wrapper or has_a_meaning(key) or key in site.shape.outline.prepared.declared_keys
 
 
 def _undeclared(keys: _Keys) -> Iterator[Problem]:
     shape = keys.site.shape
-    for key in keys.strays:
+    allowed = listed([ticked(name) for name in shape.properties if name not in keys.refused])
+    for key in islice(sorted(keys.strays, key=lambda key: key not in keys.refused), MOST_VIOLATIONS):
         stray = keys.site.child(key)
         if key in keys.refused:
-            allowed = listed([ticked(name) for name in shape.properties if name not in keys.refused])
             state = "is not allowed here" if key in shape.properties else "is not declared"
             message = f"{stray.name} {state}" + (f"; the schema takes {allowed}" if allowed else ", and is refused")
             yield stray.key_problem("undeclared-key", message, "undeclared", stray.dropped())
@@ -223,7 +225,7 @@ def _missing(site: Site, key: str) -> Problem:
     shape = site.shape.member(key)
     wants = listed(list(dict.fromkeys(map(show, shape.options))), "or") if shape.options else wanted(shape.types)
     message = f"{ticked(dotted((*site.path, key)))} is required, and is missing"
-    if shape.options or len(shape.types) < 4:
+    if shape.options or shape.limits_type:
         message += f"; the schema wants {wants}"
     finding = site.problem("missing-required", message, f"{ticked(key)} is missing").finding
     opening_brace = Span(site.node.start, site.node.start + 1)

@@ -6,11 +6,13 @@ from decimal import Decimal
 
 from inspector.diagnosis.sites import Mend, Problem, Site
 from inspector.model.findings import Certainty
-from inspector.model.text import Derived, Passage
+from inspector.model.limits import MAX_ESCAPE_LAYERS
+from inspector.model.text import Derived, Passage, Span
+from inspector.model.values import Json
 from inspector.model.wording import listed, shortened
 from inspector.schema.values import LARGEST_EXACT_FLOAT, load_exact, quote, show, ticked, type_of
-from inspector.syntax.repair import repair
 from inspector.syntax.strict import is_strict
+from inspector.syntax.tree import string_content
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,9})?")
 _PADDED_NUMBER = re.compile(r"(?:\+|(-))?0*+([0-9]*)(\.[0-9]+)?")
@@ -26,6 +28,8 @@ _BOOLEAN_WORDS = {
     "1": True,
     "0": False,
 }
+_FLOAT_DIGITS = 15
+_GROUPED_NUMBER = re.compile(r"-?[1-9][0-9]{0,2}(?:[,_][0-9]{3})+")
 _NULL_WORDS = ("null", "none", "nil", "undefined")
 
 
@@ -65,17 +69,20 @@ def nothing_meant(site: Site) -> Problem | None:
     return None
 
 
-def lost_digits(site: Site) -> bool:
-    """Whether a number is spelt as a float prints an integer that it cannot hold."""
-    if site.node.kind != "number" or not LARGEST_EXACT_FLOAT < Decimal(site.value).copy_abs() < 10**40:
+def lost_digits(number: Json) -> bool:
+    """Whether a number is spelt as a float prints an integer that it cannot hold: 1.18e+18, or padded with zeros."""
+    if not _is_beyond_floats(number):
         return False
-    if isinstance(site.value, Decimal):
-        return len(site.value.normalize().as_tuple().digits) >= 15
+    if isinstance(number, Decimal):
+        return len(number.normalize().as_tuple().digits) >= _FLOAT_DIGITS
     return (
-        site.token.endswith("00")
-        and Decimal(repr(float(site.value))) == site.value
-        and len(site.token.strip("-0")) >= 15
+        number % 100 == 0 and Decimal(repr(float(number))) == number and len(str(number).strip("-0")) >= _FLOAT_DIGITS
     )
+
+
+def _is_beyond_floats(number: Json) -> bool:
+    """Long enough to be rounded, and short enough to be an id."""
+    return type(number) in (int, Decimal) and LARGEST_EXACT_FLOAT < Decimal(number).copy_abs() < 10**40
 
 
 def _mismatch(site: Site, code: str, mend: Mend | None = None, remark: str = "") -> Problem:
@@ -93,15 +100,19 @@ def _stringified(site: Site, token: str, certainty: Certainty) -> Problem:
     return site.problem("stringified-value", message, f"a string; the schema wants {wanted([kind])}", mend)
 
 
-def _stringified_scalar(site: Site) -> Problem | None:
+def stringified_scalar(site: Site) -> Problem | None:
     if not isinstance(site.value, str):
         return None
     types, text = site.shape.types, site.value.strip()
     number = text if _NUMBER.fullmatch(text) else None
     if not number and (padded := _PADDED_NUMBER.fullmatch(text)) and text.strip("+-"):
         number = (padded[1] or "") + (padded[2] or "0") + (padded[3] or "")
-    if number and type_of(load_exact(number)) in types:
-        return _stringified(site, number, "safe" if number == text else "guess")
+    if _GROUPED_NUMBER.fullmatch(text) and "number" not in types:  # where fractions are allowed, "1,250" may be one
+        number = re.sub("[,_]", "", text)
+    if number and type_of(value := load_exact(number)) in types:
+        if "number" not in types and isinstance(value, Decimal) and lost_digits(value):
+            return _rounded(site)
+        return _stringified(site, number, "safe" if number == text and "array" not in types else "guess")
     if "boolean" in types and text.lower() in _BOOLEAN_WORDS:
         token = show(_BOOLEAN_WORDS[text.lower()])
         return _stringified(site, token, "safe" if token == text.lower() else "guess")
@@ -114,29 +125,39 @@ def _stringified_container(site: Site) -> Problem | None:
     takes_one = not {"object", "array"}.isdisjoint(site.shape.types)
     if not takes_one or not isinstance(site.value, str) or not _OPENS_A_CONTAINER.match(site.value):
         return None
-    content = site.content
+    content, times = site.content, 1
+    while times < MAX_ESCAPE_LAYERS and content.text.startswith('"') and is_strict(content.text):
+        content, times = string_content(content, Span(0, len(content.text.rstrip()))), times + 1
     if is_strict(content.text):
-        return _unquoted(site, content, "safe")
+        return _unquoted(site, content, times, "safe")
+    from inspector.syntax.repair import repair
+
     mended = repair(content.text)
     # A glob such as "[a-z]*.py" or "{src,lib}/*" only looks like a container.
-    if not mended.cut_off and not re.search(r"[\"'“]|[\]}`]\s*$", content.text):
+    if (
+        "array" in site.shape.types
+        and not mended.cut_off
+        and not re.search(r"[\"'“:]|\[.*\d\]\s*$", content.text[-200:])
+    ):
         return None
+    code = "stringified-value" if site.path else "double-encoded"
     if mended.cut_off:
         message = f"{site.name} is a string that holds the start of some JSON, cut off; the rest cannot be known"
-        return site.problem("stringified-value", message, "JSON in a string, and cut off")
+        return site.problem(code, message, "JSON in a string, and cut off")
     if mended.repaired is None:
-        return _mismatch(site, "stringified-value", remark=", and the JSON in the string is broken")
-    return _unquoted(site, Derived(mended.repaired, content, mended.marks), "guess")
+        return _mismatch(site, code, remark=", and the JSON in the string is broken")
+    return _unquoted(site, Derived(mended.repaired, content, mended.marks), times, "guess")
 
 
-def _unquoted(site: Site, content: Passage, certainty: Certainty) -> Problem:
+def _unquoted(site: Site, content: Passage, times: int, certainty: Certainty) -> Problem:
     how = "Decode" if certainty == "safe" else "Decode and repair"
     holds = "JSON" if certainty == "safe" else "broken JSON"
     wants = wanted([name for name in site.shape.types if name in ("object", "array")])
     if not site.path:
-        message = f"the arguments were encoded twice: they are a string that holds {holds}, and not {wants}"
-        mend = site.replaced(f"{how} the arguments once more", certainty, content)
-        return site.problem("double-encoded", message, "encoded twice", mend)
+        encoded = "encoded twice" if times == 1 else f"encoded {times + 1} times"
+        message = f"the arguments were {encoded}: they are a string that holds {holds}, and not {wants}"
+        mend = site.replaced(f"{how} the string that holds the arguments", certainty, content)
+        return site.problem("double-encoded", message, encoded, mend)
     message = f"{site.name} is a string that holds {holds}; the schema wants {wants}, without the quotes"
     mend = site.replaced(f"{how} the JSON in {site.name}", certainty, content)
     return site.problem("stringified-value", message, f"JSON in a string; the schema wants {wants}", mend)
@@ -169,28 +190,52 @@ def _is_made_of(value: object, declared: dict[str, None]) -> bool:
 def _string_expected(site: Site) -> Problem | None:
     if "string" not in site.shape.types or site.value is None:
         return None
-    if lost_digits(site):
-        message = (
-            f"{site.name} is {site.described}; the schema wants a string, and the last digits look lost to "
-            "floating point, so fetch the value again and send it in quotes"
-        )
-        return site.problem("lost-digits", message, "its last digits look lost")
+    if lost_digits(site.value) or (isinstance(site.value, Decimal) and _is_beyond_floats(site.value)):
+        return _rounded(site)
     if isinstance(site.value, list) and site.value and all(isinstance(item, str) for item in site.value):
         return _mismatch(site, "wrong-type")  # joined by spaces, by lines, or as JSON? Nothing says.
     # A long id that no float can hold has kept its digits. A short number may have lost a leading zero.
-    is_whole = type(site.value) is int and site.value > LARGEST_EXACT_FLOAT and not _fits_a_float(site.value)
+    is_whole = _is_beyond_floats(site.value) and not _fits_a_float(site.value)
     mend = site.replaced(f"Send {site.name} as a string", "safe" if is_whole else "guess", quote(site.token))
     return _mismatch(site, "string-expected", mend)
 
 
+def _rounded(site: Site) -> Problem:
+    remark = ", and its last digits look lost to floating point, so fetch the value again"
+    problem = _mismatch(site, "lost-digits", remark=remark)
+    return site.problem("lost-digits", problem.finding.message, "its last digits look lost")
+
+
 def _fits_a_float(number: int) -> bool:
-    return number < 10**300 and number in (int(float(number)), Decimal(repr(float(number))))
+    return number in (int(float(number)), Decimal(repr(float(number))))
 
 
-def _array_of_one(site: Site) -> Problem | None:
-    if isinstance(site.value, list) and len(site.value) == 1 and type_of(site.value[0]) in site.shape.types:
-        mend = site.replaced(f"Take {site.name} out of its array", "guess", site.child(0).text)
-        return _mismatch(site, "wrong-type", mend)
+def _boxed(site: Site) -> Problem | None:
+    """The right value, alone in an array or an object: `["a"]`, `{"type": "string", "value": "a"}`."""
+    steps: list[str | int] = []
+    if isinstance(site.value, list):
+        steps = [0] if len(site.value) == 1 else []
+    elif isinstance(site.value, dict):
+        steps = [key for key in site.value if key != "type"]
+    if (
+        len(steps) != 1
+        or steps[0] not in (0, "value", site.node.key)
+        or type_of(site.value[steps[0]]) not in site.shape.types
+    ):
+        return None
+    mend = site.replaced(f"Take {site.name} out of its {site.node.kind}", "guess", site.child(steps[0]).text)
+    return _mismatch(site, "wrong-type", mend)
+
+
+def _stray_item(site: Site) -> Problem | None:
+    """In an array: a null, or another array that holds the items."""
+    if not site.path or not isinstance(site.path[-1], int):
+        return None
+    if site.value is None:
+        return _mismatch(site, "wrong-type", site.dropped())
+    if isinstance(site.value, list) and site.value and all(type_of(item) in site.shape.types for item in site.value):
+        items = site.passage.slice(Span(site.node.start + 1, site.node.end - 1))
+        return _mismatch(site, "wrong-type", site.replaced(f"Remove the brackets round {site.name}", "guess", items))
     return None
 
 
@@ -214,6 +259,8 @@ def _scalar_for_array(site: Site) -> Problem | None:
         return None
     item = site.shape.item(0, site.value)
     is_text = isinstance(site.value, str)
+    if is_text and site.value.lstrip().startswith("[") and site.value.count("[") > site.value.count("]"):
+        return None  # a list that may be cut off
     if is_text and (parts := _listed_in(site.value)) and not {"string", "integer"}.isdisjoint(item.types):
         array = "[" + ", ".join(map(quote, parts)) + "]"
         return _mismatch(site, "scalar-for-array", site.replaced(f"Split {site.name} into an array", "guess", array))
@@ -228,7 +275,9 @@ def _scalar_for_array(site: Site) -> Problem | None:
 
 def _listed_in(text: str) -> list[str]:
     """The items of "a, b, c". A sentence with a comma, or a glob such as "*.{js,ts}", is one item."""
-    parts = [part.strip() for part in re.split(r"[,\n]", text.strip())]
+    text = text.strip()
+    text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
+    parts = [part.strip().strip("\"'") for part in re.split(r"[,\n]", text)]
     is_list = len(parts) > 1 and all(0 < len(part.split()) <= 2 for part in parts) and "{" not in text
     return parts if is_list else []
 
@@ -244,8 +293,9 @@ _CAUSES: tuple[Callable[[Site], Problem | None], ...] = (
     _stringified_container,
     _not_arguments,
     nothing_meant,
-    _stringified_scalar,
-    _array_of_one,
+    stringified_scalar,
+    _boxed,
+    _stray_item,
     _array_as_object,
     _scalar_for_array,
     _boolean_as_number,

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from inspector.diagnosis.markup import leak_in
 from inspector.diagnosis.sites import Problem, Site, dotted
-from inspector.diagnosis.wrong_types import nothing_meant, wanted, wrong_type
+from inspector.diagnosis.wrong_types import nothing_meant, stringified_scalar, wanted, wrong_type
 from inspector.model.values import Json
 from inspector.model.wording import counted, listed
 from inspector.schema.nearest import Near, nearest, words
-from inspector.schema.values import quote, show, ticked
+from inspector.schema.values import quote, show, ticked, type_of
 
 if TYPE_CHECKING:
     from inspector.schema.violations import Violation
@@ -42,6 +43,8 @@ def value_problems(site: Site, broken: Sequence["Violation"]) -> Iterator[Proble
     if "propertyNames" in keywords:
         message = f"{site.name} is a key that the schema's `propertyNames` refuses"
         yield site.key_problem("constraint-broken", message, "key not allowed")
+    elif leak := leak_in(site):
+        yield leak
     elif not site.has_wanted_type and not _is_no_option(site):
         yield wrong_type(site)
     elif choice or not site.has_wanted_type:
@@ -76,15 +79,21 @@ def _wrong_choice(site: Site, options: list[Json]) -> Problem:
     near = _nearest_option(site.value, options)
     if not near and (blank := nothing_meant(site)):
         return blank
-    shown = list(dict.fromkeys(map(show, options)))
-    choices = ("one of " if len(shown) > 1 else "") + (listed(shown, "or") or "any value that the schema allows")
-    message = f"{site.name} is {site.shown}, which is not {choices}"
+    # A union may list some values and take any of another type, as in "auto" or an integer.
+    listed_types = set(map(type_of, options))
+    is_mixed = site.shape.options is None and site.shape.limits_type
+    others = [name for name in site.shape.types if is_mixed and name not in listed_types]
+    if not near and others and (stringified := stringified_scalar(site)):
+        return stringified
+    shown = [*dict.fromkeys(map(show, options)), *([wanted(others)] if others or not options else [])]
+    choices = listed(shown, "or")
+    message = f"{site.name} is {site.shown}; the schema wants {choices}"
     if near is None:
         return site.problem("not-in-enum", message, f"not {choices}")
     description = f"Change {site.name} from {site.shown} to {show(near.name)}"
     mend = site.replaced(description, "safe" if near.certain else "guess", quote(near.name))
     question = f"did you mean {show(near.name)}?"
-    return site.problem("not-in-enum", f"{message}; {question}", question, mend)
+    return site.problem("not-in-enum", f"{message} ({question})", question, mend)
 
 
 def _nearest_option(value: Json, options: list[Json]) -> Near | None:
@@ -160,7 +169,7 @@ def _need(site: Site, branch: "Violation") -> str:
 
 
 def _pattern(site: Site, violation: "Violation") -> str:
-    return ticked(site.shape.outline.prepared.patterns.get(violation.expected, violation.expected))
+    return ticked(site.shape.outline.prepared.patterns.get(violation.expected) or violation.expected)
 
 
 def _repeated_item(site: Site) -> Problem:

@@ -16,6 +16,7 @@ class Dialect:
     name: str
     uri: str
     validator_class: str  # both libraries use the same names
+    ignores: frozenset[str] = frozenset()  # the keywords of later drafts
     id_keyword: str = "$id"
     ref_hides_siblings: bool = False
 
@@ -28,10 +29,17 @@ class Dialect:
         return validator
 
 
-DRAFT_4 = Dialect("draft 4", "http://json-schema.org/draft-04/schema#", "Draft4Validator", "id", True)
-DRAFT_6 = Dialect("draft 6", "http://json-schema.org/draft-06/schema#", "Draft6Validator", "$id", True)
-DRAFT_7 = Dialect("draft 7", "http://json-schema.org/draft-07/schema#", "Draft7Validator", "$id", True)
-DRAFT_2019 = Dialect("draft 2019-09", "https://json-schema.org/draft/2019-09/schema", "Draft201909Validator")
+_SINCE_2020 = frozenset({"prefixItems", "$dynamicRef"})
+_SINCE_2019 = _SINCE_2020 | {"dependentRequired", "dependentSchemas", "unevaluatedItems", "unevaluatedProperties"}
+_SINCE_7 = _SINCE_2019 | {"if", "then", "else"}
+_SINCE_6 = _SINCE_7 | {"const", "contains", "propertyNames"}
+
+DRAFT_4 = Dialect("draft 4", "http://json-schema.org/draft-04/schema#", "Draft4Validator", _SINCE_6, "id", True)
+DRAFT_6 = Dialect("draft 6", "http://json-schema.org/draft-06/schema#", "Draft6Validator", _SINCE_7, "$id", True)
+DRAFT_7 = Dialect("draft 7", "http://json-schema.org/draft-07/schema#", "Draft7Validator", _SINCE_2019, "$id", True)
+DRAFT_2019 = Dialect(
+    "draft 2019-09", "https://json-schema.org/draft/2019-09/schema", "Draft201909Validator", _SINCE_2020
+)
 DRAFT_2020 = Dialect("draft 2020-12", "https://json-schema.org/draft/2020-12/schema", "Draft202012Validator")
 
 _META_SCHEMA = re.compile(

@@ -1,7 +1,5 @@
 """A few words on why a value fails, cheaply, and the same for failures that are one problem."""
 
-from math import inf
-
 from jsonschema_rs import ValidationError
 
 from inspector.model.values import Json
@@ -9,6 +7,7 @@ from inspector.schema.prepared import Prepared
 from inspector.schema.values import ticked, without_surrogates
 
 _UNEXPLAINED = "breaks the schema"
+_MOST_UNION_WORK = 1_000_000
 _SAID = {
     "type": "has the wrong type",
     "enum": "is not an allowed value",
@@ -21,8 +20,9 @@ _SAID = {
 
 def first_error(prepared: Prepared, value: Json) -> str:
     """For a value that `prepared` refuses."""
-    if prepared.has_unions and prepared.weight == inf:
-        return _UNEXPLAINED  # even one error of a recursive union can take exponential time and memory
+    # One error of a union holds all the errors of all its branches, which in a recursive union is exponential.
+    if prepared.has_unions and prepared.weight * len(repr(value)) > _MOST_UNION_WORK:
+        return _UNEXPLAINED
     try:
         prepared.validator.validate(without_surrogates(value))
     except ValidationError as error:
@@ -44,7 +44,7 @@ def _describe(error: ValidationError, value: Json) -> str:
         return f"{_member(place, details['property'])} is missing"
     if keyword in ("additionalProperties", "unevaluatedProperties"):
         return f"{_member(place, min(details['unexpected']))} is not declared"
-    subject = ticked(place.removeprefix(".")) if place else "the value as a whole"
+    subject = ticked(place.removeprefix(".")) if place else "the top level"
     return f"{subject} {_SAID.get(keyword) or f'breaks `{keyword}`'}"
 
 

@@ -10,7 +10,7 @@ from inspector.model.limits import Undecided
 from inspector.schema.dialects import DRAFT_2020, is_valid
 from inspector.schema.values import without_surrogates
 
-_TOKEN = re.compile(r"\\[pPu]\{[^{}]*\}|\\.|\[(?:\\.|[^\]\\])*+\]|\{\d+(?:,\d*)?\}|.", re.DOTALL)
+_TOKEN = re.compile(r"\\[pPu]\{[^{}]*\}|\\.|\[(?:\\.|[^\]\\])*+\]?|\{\d+(?:,\d*)?\}|.", re.DOTALL)
 _CLASS_TOKEN = re.compile(r"\\[pP]\{[^{}]*\}|\\.|.", re.DOTALL)
 _SHORTHAND = re.compile(r"\\[dDsSwWpP]")
 _RESPELLINGS = {
@@ -23,7 +23,7 @@ _RESPELLINGS = {
     r"\b": r"(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))",
     r"\B": r"(?:(?<=\w)(?=\w)|(?<!\w)(?!\w))",
 }
-_LINEAR = jsonschema_rs.RegexOptions(size_limit=1_000_000)
+_LINEAR = jsonschema_rs.RegexOptions(size_limit=200_000)
 
 
 def portable(pattern: str) -> str:

@@ -55,6 +55,7 @@ class Prepared:
         self.usable = all(fault.severity != "error" for fault in self.faults)
         self.has_formats = any("format" in node for node in graph.nodes.values())
         self.fractions = {float(number) for node in graph.nodes.values() for number in _fractions_in(node)}
+        self.declared_keys = {key for node in graph.nodes.values() for key in node.get("properties", ())}
         self.has_unions = any("anyOf" in node or "oneOf" in node for node in graph.nodes.values())
         self.has_remote = bool(graph.remote)
         self.patterns: dict[str, str] = {}  # as we spell each, to how its author did
@@ -106,8 +107,9 @@ class Prepared:
         """jsonschema-rs refuses some spellings that JavaScript's and Python's validators take."""
         for annotation in ("contentEncoding", "contentMediaType"):  # which it alone asserts, under drafts 6 and 7
             node.pop(annotation, None)
-        if isinstance(node.get("$ref"), str):
-            node["$ref"] = quote(node["$ref"], safe=_IN_URI, errors="replace")
+        for keyword in ("$ref", self.dialect.id_keyword):
+            if isinstance(node.get(keyword), str):
+                node[keyword] = quote(node[keyword], safe=_IN_URI, errors="replace")
         if isinstance(node.get("pattern"), str):
             node["pattern"] = self._portable(node["pattern"])
         if isinstance(by_pattern := node.get("patternProperties"), dict):

@@ -102,6 +102,10 @@ class Shape:
     def types(self) -> tuple[str, ...]:
         return _either([self.outline.declared(schema) for schema in self._schemas or [True]]).types
 
+    @property
+    def limits_type(self) -> bool:
+        return self.types != _ALL_TYPES
+
     @cached_property
     def options(self) -> list[Json] | None:
         return _either([self.outline.declared(schema) for schema in self._schemas or [True]]).options

@@ -63,11 +63,9 @@ def remove_faults(root: Json, graph: Graph, dialect: Dialect) -> list[Finding]:
     if not isinstance(root, dict | bool):
         return [_finding("invalid-schema", "error", (), f"the schema is {show(root)}; it must be an object")]
     findings = []
-    meets_meta_schema = is_valid(meta_validator(dialect), root)
     dangling = set(graph.dangling)
     for path, node in graph.nodes.items():
-        faults = [] if meets_meta_schema else list(_keyword_faults(node, dialect))
-        faults += _pattern_faults(node)
+        faults = [*_foreign_keywords(node, dialect), *_keyword_faults(node, dialect), *_pattern_faults(node)]
         if path in dangling:
             message = f"`$ref` points to {ticked(node.pop('$ref'))}, and the schema has no subschema there"
             faults.append(_Fault("dangling-ref", ("$ref",), message, blocks=True))
@@ -84,8 +82,23 @@ def _finding(code: str, severity: Severity, path: Path, message: str) -> Finding
     return Finding(code, severity, Hop.PRESENT, message, to_pointer(path))
 
 
+def _foreign_keywords(node: Schema, dialect: Dialect) -> Iterator[_Fault]:
+    for keyword in sorted(dialect.ignores & node.keys()):
+        del node[keyword]
+        message = f"`{keyword}` is a keyword of a later draft, so under {dialect.name} it checks nothing"
+        yield _Fault("ignored-keyword", (keyword,), message, blocks=False)
+    # Both libraries would change their rules here, each in its own way.
+    named = node.pop("$schema", None)
+    if named is not None and dialect_named(named) is not dialect and dialect.id_keyword in node:
+        message = f"this subschema names another draft, {show(named)}; it is read as {dialect.name}, like the rest"
+        yield _Fault("unknown-dialect", ("$schema",), message, blocks=False)
+
+
 def _keyword_faults(node: Schema, dialect: Dialect) -> Iterator[_Fault]:
     """Keywords are put to the meta-schema one at a time, since its own errors stop at the first union."""
+    hollow = {keyword: _hollow(keyword, value) for keyword, value in node.items()}
+    if is_valid(meta_validator(dialect), hollow) and isinstance(node.get("$ref", ""), str):
+        return
     for keyword, value in list(node.items()):
         if keyword not in node or _allows(dialect, keyword, value, node):
             continue
@@ -108,6 +121,8 @@ def _keyword_faults(node: Schema, dialect: Dialect) -> Iterator[_Fault]:
 
 
 def _allows(dialect: Dialect, keyword: str, value: Json, node: Schema | None = None) -> bool:
+    if keyword == "$ref":  # on which draft 4's meta-schema is silent
+        return isinstance(value, str)
     alone = {keyword: _hollow(keyword, value)}
     if node and keyword in _BOUNDS and _BOUNDS[keyword] in node:
         alone[_BOUNDS[keyword]] = 0  # draft 4 wants the two together
@@ -148,7 +163,7 @@ def _complaint(keyword: str, value: Json, dialect: Dialect) -> str:
 
 
 def _pattern_faults(node: Schema) -> Iterator[_Fault]:
-    places: list[tuple[Path, Json]] = [(("pattern",), node.get("pattern"))]
+    places: list[tuple[tuple[str, ...], Json]] = [(("pattern",), node.get("pattern"))]
     if isinstance(node.get("patternProperties"), dict):
         places += [(("patternProperties", pattern), pattern) for pattern in node["patternProperties"]]
     for path, pattern in places:

@@ -1,12 +1,15 @@
 """Every way in which a value breaks a schema, by jsonschema; of a union, only the branch that was meant."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import islice
 
 from jsonschema import ValidationError
+from referencing.exceptions import Unresolvable
 
+from inspector.model.limits import Undecided
 from inspector.model.values import Json, Path
 from inspector.schema.dialects import DRAFT_2020, is_valid
 from inspector.schema.patterns import matches
@@ -35,7 +38,10 @@ def violations(prepared: Prepared, value: Json, only: str | None = None) -> list
         for error in errors
         if only in (None, error.validator)
     )
-    return list(islice(found, MOST_VIOLATIONS))
+    try:
+        return list(islice(found, MOST_VIOLATIONS))
+    except (Unresolvable, re.error, ArithmeticError):
+        raise Undecided("the validator that explains failures cannot follow this schema") from None
 
 
 @lru_cache(maxsize=128)
