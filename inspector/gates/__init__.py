@@ -7,7 +7,7 @@ from inspector.model.case import Case
 from inspector.model.diagnoses import GatePrediction
 
 if TYPE_CHECKING:
-    from inspector.gates.setup import Setup
+    from inspector.gates.setup import Setup as Setup
 
 
 def read_setup(case: Case) -> "Setup | None":

@@ -108,8 +108,8 @@ class Ruling:
 
     @classmethod
     def of(cls, *checks: Check) -> "Ruling":
-        """The strictest check decides."""
-        return cls(max(checks, key=lambda check: STRICTNESS[check.decision]), checks)
+        """The strictest check decides. Among equals, one with a rule explains best."""
+        return cls(max(checks, key=lambda check: (STRICTNESS[check.decision], check.rule is not None)), checks)
 
     @property
     def decision(self) -> Decision:
@@ -117,6 +117,8 @@ class Ruling:
 
     @property
     def reason(self) -> str:
+        if self.decision == "allow" and len(self.checks) > 1:
+            return f"all {len(self.checks)} checks allow it"
         rule = self.deciding.rule
         return self.deciding.reason + (f" ({rule.place.source}:{rule.place.line})" if rule and rule.place else "")
 
@@ -246,5 +248,7 @@ def quoted(text: str, limit: int = 120) -> str:
 
 
 def grants(ruling: Ruling) -> list[tuple[str, ...]]:
-    """What allow rules would have to name, for each check that asks."""
-    return list(dict.fromkeys(check.grant for check in ruling.checks if check.decision == "ask" and check.grant))
+    """What allow rules would have to name, for each check that asks or may ask."""
+    return list(
+        dict.fromkeys(check.grant for check in ruling.checks if check.decision in ("ask", "unknown") and check.grant)
+    )

@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from inspector.gates import paths
 from inspector.gates.formats import dig, table
@@ -98,31 +98,37 @@ class Setup:
     def decide(self, call: Call) -> Ruling:
         gate = self.gate_for(call)
         try:
-            if call.harness in HARNESSES and call.harness != gate.key and not self.chosen:
-                raise Unmodelled(f"this is a call of {HARNESSES[call.harness].title}, and the config is {gate.title}'s")
+            if (own := HARNESSES.get(call.harness or "")) and own.key != gate.key and not self.chosen:
+                raise Unmodelled(f"this is a call of {own.title}, and the config is {gate.title}'s")
             return self.rule(gate, request_of(call), call)
         except Unmodelled as error:
             return Ruling.of(Check(call.name or "call", "unknown", str(error)))
 
     def rule(self, gate: Gate, request: Request, call: Call | None) -> Ruling:
-        """With no working folder known, an answer stands only if it holds in every folder that the input suggests."""
+        """Where a folder was not given, an answer stands only if it holds for every one that the input suggests."""
         if self.remarks.fatal:
             return Ruling.of(self.remarks.fatal)
         session = self.session(gate, call)
         if not session.cwd.startswith("/"):
             return Ruling.of(Check("folder", "unknown", f"only POSIX paths are modelled, not {quoted(session.cwd)}"))
         ruling = gate.decide(request, session)
-        if self.known_cwd(call):
-            return ruling
-        for folder in _likely_folders(gate, request):
-            there = gate.decide(request, self.session(gate, call, folder)).decision
-            if there != ruling.decision:
+        for other in self._other_sessions(gate, request, call, session):
+            if (there := gate.decide(request, other).decision) != ruling.decision:
+                name, folder = ("home", other.home) if self.known_cwd(call) else ("working", other.cwd)
                 reason = (
-                    f"it depends on the working folder, which was not given: {there} in {quoted(folder)}, "
-                    f"{ruling.decision} in an unrelated one"
+                    f"it hangs on the {name} folder, which was not given: "
+                    f"{there} if that is {quoted(folder)}, {ruling.decision} if it is unrelated"
                 )
                 return ruling.then(Check("folder", "unknown", reason))
         return ruling
+
+    def _other_sessions(self, gate: Gate, request: Request, call: Call | None, assumed: Session) -> list[Session]:
+        if self.known_cwd(call) and ("gate-home" in self.options or _HOME.match(assumed.cwd)):
+            return []
+        folders = _likely_folders(gate, request)
+        if self.known_cwd(call):
+            return [replace(assumed, home=folder) for folder in folders if _HOME.fullmatch(folder)]
+        return [self.session(gate, call, f"{one}/project" if _HOME.fullmatch(one) else one) for one in folders]
 
     def _refuse(self, message: str, source: Source | None = None) -> None:
         self.remarks.add("unusable-gate-input", "error", message, source.place(Span(0, 1)) if source else None)
@@ -184,7 +190,7 @@ def request_of(call: Call) -> Request:
     value = {"input": sent.quick} if sent.form == "free" else sent.quick
     if sent.form == "text":
         try:
-            value = json.loads(value or "{}")
+            value = json.loads(sent.quick or "{}")
         except (ValueError, RecursionError):
             value = None
     if sent.form == "lost":
@@ -204,6 +210,6 @@ def _likely_folders(gate: Gate, request: Request) -> list[str]:
             steps = paths.segments(posixpath.normpath(path))
             for depth in range(1, len(steps) + ("." not in paths.base_name(path))):
                 folder = "/" + "/".join(steps[:depth])
-                if folder not in ("/home", "/Users", "/tmp") and not _HOME.fullmatch(folder):
+                if folder not in ("/home", "/Users", "/tmp"):
                     folders[folder] = None
     return list(folders)[:_MAX_FOLDERS_TRIED]

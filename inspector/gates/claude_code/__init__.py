@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from inspector.gates import hooks
 from inspector.gates.claude_code.rules import Hold, Permission, Verdict
@@ -39,7 +40,7 @@ class ClaudeCode(Gate):
         "No flag, earlier approval or other settings file adds a rule.",
         "The working folder is the project's root, no earlier command left it, and no path is a symlink.",
     )
-    tools = {
+    tools: ClassVar[Mapping[str, tuple[str, str]]] = {
         "shell": ("Bash", "command"),
         "read": ("Read", "file_path"),
         "write": ("Write", "file_path"),

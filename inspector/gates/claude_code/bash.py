@@ -13,40 +13,66 @@ from inspector.gates.claude_code.settings import Settings
 from inspector.gates.claude_code.wrappers import allow_forms, deny_forms, innermost
 from inspector.gates.model import Check, Rule, Session, quoted
 
-_EDITING = ("mkdir", "touch", "rm", "rmdir", "cp")
+# What acceptEdits takes for an edit, with the options that it is known to accept.
+_EDITING = {"mkdir": "-[pv]+|-m", "touch": "-r", "rm": "-[rf]+|--", "rmdir": "-p", "cp": "-.*"}
+_NEVER_WHOLE = {"pipeline", "subshell", "compound_statement", "&"}
 # Auto mode sets aside allow rules that would let any code run.
-_RUNS_ANY_CODE = re.compile(
-    r"(python3?|node|deno|tsx|ruby|perl|php|lua|npx|bunx|(npm|yarn|pnpm|bun)( run)?|(ba|z|fi)?sh|ssh|env|xargs|sudo)([ :]?\*| -.*\*)"
-)
+_INTERPRETERS = r"python3?|node|deno|tsx|ruby|perl|php|lua|(ba|z|fi)?sh"
+_RUNNERS = r"npx|bunx|(npm|yarn|pnpm|bun)( run)?|ssh|env|xargs|sudo"
+_RUNS_ANY_CODE = re.compile(rf"({_INTERPRETERS}|{_RUNNERS})([ :]?\*| -.*\*)")
 
 
 def judge_bash(text: str, settings: Settings, session: Session) -> list[Verdict]:
     text = text.strip()
     script, permissions = syntax.parse(text), settings.of("Bash")
-    obstacle = syntax.obstacle(text, script)
-    verdicts = [_judge_part(command, script, permissions, settings, session) for command in script.commands]
-    on_paths = list(PathChecks(script, settings, session).verdicts())
-    on_paths += _hidden_removals(script, permissions, session)
-    if obstacle:
-        blocked = settings.value(*files.BLOCK_READS)
+    plain = syntax.is_plain(text, script)
+    verdicts = [_judge_part(command, plain, permissions, settings, session) for command in script.commands]
+    verdicts += PathChecks(script, settings, session).verdicts()
+    verdicts += _hidden_removals(script, permissions, session)
+    if "&" in script.kinds:
+        reason = "with `&`, a command sometimes asks even where a hook or a rule allows the whole tool"
+        verdicts.append(Verdict(Check("&", "unknown", reason), Hold.PROTECTED))
+    if obstacle := syntax.obstacle(text, script):
         check = replace(obstacle, grant=(_rule_for(text),))
-        on_paths.append(Verdict(check, Hold.FIRM if blocked else Hold.ORDINARY))
-    # Patterns are tried on the whole line only where it has no parts to speak of.
-    whole = [one.rule for one in permissions if one.matches_command(text) and (one.is_exact or _stops(one, script))]
-    line = by_rules(text, whole)
-    if (line and [text] != [command.text for command in script.commands]) or (line and obstacle):
-        kept = [one for one in verdicts if one.hold is not Hold.ORDINARY and one.check.decision != "allow"]
-        verdicts = [line, *kept] if line.check.decision == "allow" else [line, *verdicts]
-        on_paths = [one for one in on_paths if one.check.subject != "syntax" or one.hold is Hold.FIRM]
-    return [*verdicts, *on_paths] or [Verdict(Check(text, "unknown", "the line holds no command"))]
+        verdicts.append(Verdict(check, Hold.FIRM if settings.value(*files.BLOCK_READS) else Hold.ORDINARY))
+    if obstacle or [text] != [command.text for command in script.commands]:
+        verdicts = _with_whole_line(text, script, permissions, verdicts)
+    return verdicts or [Verdict(Check(text, "unknown", "the line holds no command"))]
 
 
-def _stops(permission: Permission, script: shell.Script) -> bool:
-    return script.broken and permission.rule.decision != "allow"
+def _with_whole_line(
+    text: str, script: shell.Script, permissions: Sequence[Permission], verdicts: list[Verdict]
+) -> list[Verdict]:
+    """Exact rules are tried on the line as a whole too. So are deny patterns, on a pipeline or what does not parse."""
+    matching = [one for one in permissions if one.matches_command(text)]
+    exact = [one.rule for one in matching if one.is_exact]
+    unsplit = script.broken or ("pipeline" in script.kinds and "list" not in script.kinds)
+    denies = [one.rule for one in matching if one.rule.decision == "deny" and (one.is_exact or unsplit)]
+    if denied := by_rules(text, denies):
+        return [denied, *verdicts]
+    allowed = by_rules(text, [rule for rule in exact if rule.decision == "allow"])
+    if allowed is None or script.kinds & _NEVER_WHOLE:
+        return verdicts
+    settled = {"syntax", *(command.text for command in script.commands)}
+    changes_folder = any(command.argv[:1] == ("cd",) for command in script.commands)
+    is_plain_list = "list" in script.kinds and not script.redirects and not changes_folder
+    kept = [allowed]
+    for verdict in verdicts:
+        if verdict.check.decision == "ask" and verdict.check.rule:
+            kept.append(_doubted(verdict))
+        elif verdict.check.subject not in settled or verdict.hold is not Hold.ORDINARY:
+            kept.append(_doubted(verdict) if is_plain_list and verdict.check.decision == "ask" else verdict)
+    return kept
+
+
+def _doubted(verdict: Verdict) -> Verdict:
+    reason = f"{verdict.check.reason}, but a rule that allows the whole line may come first"
+    return verdict._replace(check=replace(verdict.check, decision="unknown", reason=reason))
 
 
 def _rule_for(text: str) -> str:
-    return f"Bash({text.replace(chr(92), chr(92) * 2)})"
+    escaped = text.replace("\\", "\\\\")
+    return f"Bash({escaped})"
 
 
 def _matching(command: shell.Command, permissions: Sequence[Permission]) -> list[Rule]:
@@ -56,12 +82,9 @@ def _matching(command: shell.Command, permissions: Sequence[Permission]) -> list
 
 
 def _judge_part(
-    command: shell.Command,
-    script: shell.Script,
-    permissions: Sequence[Permission],
-    settings: Settings,
-    session: Session,
+    command: shell.Command, plain: bool, permissions: Sequence[Permission], settings: Settings, session: Session
 ) -> Verdict:
+    """`plain`: the line is simple enough for the built-in lists to apply."""
     text, mode = command.text, settings.mode(session)
     if mode == "auto":
         permissions = [
@@ -71,45 +94,41 @@ def _judge_part(
         ]
     if verdict := by_rules(text, _matching(command, permissions)):
         return verdict
-    read_only = syntax.allows_read_only(script) and is_read_only(command)
+    read_only = plain and is_read_only(command.words)
+    if read_only and command.argv[0] == "xargs" and command.argv[1] != "echo" and settings.denies_reads:
+        read_only = False  # what it would read is unseen, and might be a denied file
     if read_only:
         return Verdict(Check(text, "allow", f"{quoted(text)} is on the built-in list of read-only commands"))
-    if mode in ("acceptEdits", "auto") and syntax.allows_read_only(script) and _is_edit(command):
+    edit = plain and mode in ("acceptEdits", "auto") and _is_edit(command)
+    if edit:
         return Verdict(Check(text, "allow", f"{mode} mode allows file commands in the working folders"))
-    if read_only is None:
-        return Verdict(
-            Check(
-                text,
-                "unknown",
-                f"no rule matches {quoted(text)}, and we do not know whether Claude Code counts it as read-only",
-            )
-        )
+    grant = (_rule_for(text),)
+    if read_only is None or edit is None:
+        reason = f"no rule matches {quoted(text)}, so it asks unless a built-in list takes this form of it"
+        return Verdict(Check(text, "unknown", reason, grant=grant))
     if not command.words and re.match(r"\w+\+?=", text):
         return Verdict(Check(text, "unknown", "setting a shell variable sometimes asks, and sometimes does not"))
-    return Verdict(Check(text, "ask", f"no rule allows {quoted(text)}", grant=(_rule_for(text),)))
+    return Verdict(Check(text, "ask", f"no rule allows {quoted(text)}", grant=grant))
 
 
-def _is_edit(command: shell.Command) -> bool:
-    if (
-        command.assignments
-        or not command.words
-        or not all(word.literal and word.bare[:1] != "~" for word in command.words)
-    ):
-        return False
-    return command.argv[0] in _EDITING or (command.argv[0] == "sed" and is_simple_substitution(command.argv))
+def _is_edit(command: shell.Command) -> bool | None:
+    program, *arguments = command.argv or ("",)
+    if program not in _EDITING:
+        return program == "sed" and is_simple_substitution(command.argv)
+    return all(re.fullmatch(_EDITING[program], word) for word in arguments if word.startswith("-")) or None
+
+
+def _nested_commands(command: shell.Command) -> Sequence[shell.Command]:
+    match [word.value for word in innermost(command.words)]:
+        case [program, option, text, *_] if paths.base_name(program) in shell.SHELLS and re.fullmatch(r"-\w*c", option):
+            return shell.parse(text).commands
+    return ()
 
 
 def _hidden_removals(script: shell.Script, permissions: Sequence[Permission], session: Session) -> Iterator[Verdict]:
     """`rm` is the one program that is looked for inside `bash -c`."""
     for command in script.commands:
-        program, *arguments = [word.value for word in innermost(command.words)] or [""]
-        if (
-            paths.base_name(program) not in shell.SHELLS
-            or len(arguments) < 2
-            or not re.fullmatch(r"-\w*c", arguments[0])
-        ):
-            continue
-        for inner in shell.parse(arguments[1]).commands:
+        for inner in _nested_commands(command):
             words = innermost(inner.words)
             yield from critical_removals(words, session)
             denies = [rule for rule in _matching(inner, permissions) if rule.decision == "deny"]

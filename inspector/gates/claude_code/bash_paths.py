@@ -13,6 +13,8 @@ from inspector.gates.claude_code.wrappers import innermost
 from inspector.gates.file_commands import Operand, operands
 from inspector.gates.model import Check, Session, quoted
 
+_DEFAULT_OPERAND = {"cd": "~", "ls": ".", "find": ".", "rg": "."}
+
 
 class PathChecks:
     def __init__(self, script: shell.Script, settings: Settings, session: Session) -> None:
@@ -27,22 +29,36 @@ class PathChecks:
             yield _ask("cd", "the command changes folder more than once")
         if self.moves and any(command.argv[:1] == ("git",) for command in self.script.commands):
             yield _ask("cd", "`git` in another folder could run that folder's hooks")
+        if self.moves and self.settings.denies_reads and self._reads_beyond_a_plain_list():
+            yield Verdict(
+                Check("cd", "unknown", "after `cd`, reads that cannot be checked against `Read` denies may ask")
+            )
         for command in self.script.commands:
             yield from self._of_command(command)
         for redirect in self.script.redirects:
             if (target := redirect.target).value != "/dev/null":
                 yield from self._of_operand(Operand(target, target.value, not redirect.writes, redirect.writes), True)
 
+    def _reads_beyond_a_plain_list(self) -> bool:
+        others = [command.words for command in self.script.commands if command.argv[:1] != ("cd",)]
+        reading = [words for words in others if operands(words) or (words and words[0].value in _DEFAULT_OPERAND)]
+        has_glob = any(word.is_glob for words in reading for word in words)
+        return bool(reading) and (has_glob or bool(self.script.kinds & {"pipeline", "file_redirect", "||", ";"}))
+
     def _of_command(self, command: shell.Command) -> Iterator[Verdict]:
         words = innermost(command.words)
         program = words[0].value if words else ""
         named = operands(words)
-        if program == "sed" and not is_read_only(replace(command, assignments=(), words=tuple(words))):
+        if program == "sed" and not is_read_only(words):
             named = [one._replace(writes=True) for one in named]
-        if program == "cd" and len(words) == 1:
-            named = [Operand(words[0], "~", True, False)]
-        if program in ("cp", "mv") and any(word.value.startswith("-") for word in words):
-            yield _ask(command.text, f"with options, the files that `{program}` changes cannot be checked")
+        if program == "sed" and not named and self.destinations and not is_read_only(words):
+            yield _ask(command.text, "after `cd`, what `sed` writes cannot be checked")
+        if not named and program in _DEFAULT_OPERAND and command.argv != ("cd", "-"):
+            named = [Operand(words[0], _DEFAULT_OPERAND[program], True, False)]
+        if program in ("cp", "mv") and any(word.value.startswith("-") or word.is_glob for word in words):
+            yield _ask(command.text, f"with options or wildcards, the files that `{program}` changes cannot be checked")
+        if program == "cd" and len(named) > 1:
+            yield _ask(command.text, "`cd` with several folders cannot be checked")
         yield from critical_removals(words, self.session)
         for operand in named:
             yield from self._of_operand(operand, False)
@@ -57,10 +73,10 @@ class PathChecks:
                 )
                 firm = firm._replace(check=replace(firm.check, decision="unknown", reason=reason))
             yield firm
-        elif operand.writes and (self.moves or operand.word.is_glob):
-            yield _ask(
-                written, f"{'after `cd`' if self.moves else 'with a wildcard'}, what is written cannot be checked"
-            )
+        elif self.destinations and (operand.writes or is_redirect):
+            yield _ask(written, "after `cd`, what is written or redirected cannot be checked")
+        elif operand.writes and operand.word.is_glob:
+            yield _ask(written, "with a wildcard, what is written cannot be checked")
         elif re.search(r"(^|/)(?!\.\.?/)[^/]+/\.\.(/|$)|^~[^/]|^-$", written):
             yield _ask(written, f"where {quoted(written)} leads cannot be checked")
         elif verdict := self._permitted(path, operand.writes, is_redirect):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from inspector.gates.shell import Command, Word
+from inspector.gates.shell import Word
 
 
 class Options(NamedTuple):
@@ -42,10 +42,11 @@ _ANY_OPTIONS = {
         "nproc",
     ),
     *("locale", "groups", "expr", "od", "hexdump", "strings", "tac", "rev", "fold", "comm", "cmp", "paste", "column"),
-    *("cd", "echo"),
+    "echo",
 }
 _WHOLE_COMMANDS = re.compile(
     r"pwd|whoami|arch|history|hostname( -[fsi])?|node (-v|--version)|python3? --version|uniq( -[cdui]+)*"
+    r"|cd( -| [^-].*)?|test -[defnrswxzL] \S+|test \d+ -(eq|ne|lt|le|gt|ge) \d+|printf( --)? (?!-)([^%]|%s)*"
     r"|ps( aux| -ef| -e| -A)?|date( -u)?( \+.*)?|docker (ps|images)( -a)?|docker (logs|inspect) \w[\w.-]*"
     r"|git (remote( -v)?|reflog|stash (list|show)|worktree list|ls-remote|config --get [\w.]+)"
     r"|git branch( (-[arv]+|--all|--show-current|--list( [^-\s]\S*)?))*|git tag( (-l|--list)( [^-\s]\S*)?)?"
@@ -56,7 +57,7 @@ _NEVER = re.compile(
     r"|git (remote (?!-v)|config (?!--get)|worktree (?!list)|reflog (expire|delete)).*"
 )
 _PARTLY_KNOWN = re.compile(
-    r"(hostname|date|uniq|ps|history|man|pgrep|lsof|netstat|ss|fd|docker (ps|images|logs|inspect)"
+    r"(cd|test|printf|hostname|date|uniq|ps|history|man|pgrep|lsof|netstat|ss|fd|docker (ps|images|logs|inspect)"
     r"|git (branch|tag|remote|config|stash|worktree|reflog|ls-remote|for-each-ref))( .*)?",
     re.DOTALL,
 )
@@ -65,28 +66,26 @@ _GIT_DIFF = "stat|numstat|shortstat|name-only|name-status|no-color"
 _GIT_WRITES = r"--output.*|--ext-diff"
 _BY_OPTIONS = {
     **dict.fromkeys(("grep", "egrep", "fgrep"), _GREP),
-    "rg": _options("nilvwcoSFegt", "ABCm", "glob|type|hidden|ignore-case|line-number", r"--pre.*|-z|--files"),
-    "sort": _options("rnuhfV", "k", refused=r"-[a-zA-Z]*o.*|--output.*|--compress-program.*"),
+    "rg": _options("nilvwcoSF", "ABCmegt", "glob|type|hidden|ignore-case|line-number", r"--pre.*|-z|--files"),
+    "sort": Options("-[rnuhfV]+|-k", r"-[a-zA-Z]*o.*|--output.*|--compress-program.*"),
     "jq": _options("rcnsSe", refused=r"-f|-L.*|--(from-file|rawfile|slurpfile|library-path)"),
-    "tree": _options("ad", "L", refused=r"-o|-R"),
+    "tree": Options("-[ad]+|-L", "-o|-R"),
     "file": _options("bi", refused=r"-C|--compile"),
     "base64": _options("d"),
     **dict.fromkeys(("sha256sum", "sha1sum", "md5sum"), _options("c")),
-    "printf": Options("--"),
-    "test": Options("-[defnrswxzL]|-(eq|ne|lt|le|gt|ge)"),
     "find": Options(
         r"-(i?name|i?path|type|(max|min)depth|newer|[acm](time|min)|size|empty|not|o|or|a|and|prune|print0?|\d+\w?)",
         r"-(delete|exec|execdir|ok|okdir|fprint0?|fprintf|fls)",
     ),
     "git status": _options("sb", names="short|branch|porcelain"),
     "git log": _options(
-        "p", "n0-9", f"{_GIT_DIFF}|oneline|graph|all|decorate|(format|pretty|since|author|grep)=.*", _GIT_WRITES
+        "pn", "0-9", f"{_GIT_DIFF}|oneline|graph|all|decorate|(format|pretty|since|author|grep)=.*", _GIT_WRITES
     ),
-    "git diff": _options("w", names=f"{_GIT_DIFF}|cached|staged|check", refused=_GIT_WRITES),
+    "git diff": Options(f"--({_GIT_DIFF}|cached|staged)?", _GIT_WRITES),
     "git show": _options("s", names=f"{_GIT_DIFF}|oneline|(format|pretty)=.*", refused=_GIT_WRITES),
     "git blame": _options("wL"),
     "git ls-files": _options("mo", names="others|exclude-standard"),
-    "git rev-parse": Options("--(abbrev-ref|short|show-toplevel|verify)"),
+    "git rev-parse": Options("--(abbrev-ref|show-toplevel)"),
     "git rev-list": Options("--count"),
     "git merge-base": Options("--is-ancestor"),
     "git describe": Options("--(tags|always)"),
@@ -96,24 +95,21 @@ _BY_OPTIONS = {
 }
 # A glob could expand to an option, so only programs with no dangerous option may have one.
 _TAKE_GLOBS = {"ls", "cat", "head", "tail", "wc", "stat", "diff", "du", "echo", "grep", "egrep", "fgrep"}
+_WRAPPABLE = {"ls", "cat", "grep", "git"}
 _PRINTS_LINES = re.compile(r"(\d+(,\d+)?)?p(;(\d+(,\d+)?)?p)*")
 _SUBSTITUTES = re.compile(r"s/[^/\\;\n{}]*/[^/\\;\n{}]*/[gi]*")
 
 
-def is_read_only(command: Command) -> bool | None:
-    words = command.words
-    if command.assignments or not words or not all(word.literal and "~" not in word.bare[:1] for word in words):
-        return False
-    match command.argv:
-        case ("timeout", seconds, _, *_) if seconds.isdecimal():
-            return _is_plain_read_only(words[2:])
-        case ("command", program, *_) if not program.startswith("-"):
-            return _is_plain_read_only(words[1:])
-        case ("xargs", "grep" | "wc" | "echo" | "head" | "tail", *_):
-            return _is_plain_read_only(words[1:])
-        case ("xargs", option, *_) if option.startswith("-"):
-            return None if {"grep", "wc", "echo", "head", "tail", "printf"} & set(command.argv) else False
-    return _is_plain_read_only(words)
+def is_read_only(words: Sequence[Word]) -> bool | None:
+    """`words` are plain: they hold no variable, and follow no assignment."""
+    match [word.value for word in words]:
+        case ["timeout", seconds, program, *_] if seconds.isdecimal():
+            return _is_read_only(words[2:]) and (program in _WRAPPABLE or None)
+        case ["command", program, *_] if not program.startswith("-"):
+            return _is_read_only(words[1:]) and (program in _WRAPPABLE or None)
+        case ["xargs", "grep" | "wc" | "echo" | "head" | "tail", *_]:
+            return _is_read_only(words[1:])
+    return bool(words) and _is_read_only(words)
 
 
 def is_simple_substitution(argv: Sequence[str]) -> bool:
@@ -122,15 +118,13 @@ def is_simple_substitution(argv: Sequence[str]) -> bool:
     return bool(_SUBSTITUTES.fullmatch(script)) and not any(word.startswith("-") for word in files)
 
 
-def _is_plain_read_only(words: Sequence[Word]) -> bool | None:
+def _is_read_only(words: Sequence[Word]) -> bool | None:
     argv = [word.value for word in words]
     program, line = argv[0], " ".join(argv)
-    if program != "echo" and any(char in line for char in "$`"):
+    if program != "echo" and any(char in line for char in "$`\n"):
         return False
     if any(word.is_glob for word in words) and program not in _TAKE_GLOBS:
         return None if program in _ANY_OPTIONS else False
-    if any("{" in word.bare for word in words):
-        return False
     if program in _ANY_OPTIONS or _WHOLE_COMMANDS.fullmatch(line):
         return True
     if _NEVER.fullmatch(line) or (program == "jq" and re.search(r"\b(env|input_filename|import|include)\b", line)):

@@ -1,6 +1,7 @@
 """Claude Code's rules, `Tool` and `Tool(specifier)`, and what each form matches."""
 
 import json
+import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -97,21 +98,24 @@ class Permission:
 
 
 def matching_path(permissions: Sequence[Permission], path: str, session: Session) -> list[Rule]:
-    """A later `!pattern` exempts a path from the rules before it, in its own list and scope."""
     found: list[Permission] = []
     for one in permissions:
-        if one.specifier and one.matches_path(path, session):
-            if one.specifier.startswith("!"):
-                own_list = (one.tool, one.scope, one.rule.decision)
-                found = [
-                    earlier
-                    for earlier in found
-                    if (earlier.tool, earlier.scope, earlier.rule.decision) != own_list
-                    or (earlier.specifier or "").startswith(("/", "~/"))
-                ]
-            else:
-                found.append(one)
+        if not one.specifier or not one.matches_path(path, session):
+            continue
+        if one.specifier.startswith("!"):
+            found = [earlier for earlier in found if not _exempts(one, earlier, path, session)]
+        else:
+            found.append(one)
     return [one.rule for one in found]
+
+
+def _exempts(negation: Permission, earlier: Permission, path: str, session: Session) -> bool:
+    """`!pattern` reaches relative patterns in its own list and scope, and no file whose whole folder is matched."""
+    return (
+        (negation.tool, negation.scope, negation.rule.decision) == (earlier.tool, earlier.scope, earlier.rule.decision)
+        and not (earlier.specifier or "").startswith(("/", "~/"))
+        and not earlier.matches_path(posixpath.dirname(path), session)
+    )
 
 
 def by_rules(subject: str, matching: Sequence[Rule]) -> Verdict | None:

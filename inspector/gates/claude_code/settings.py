@@ -45,6 +45,7 @@ class Settings:
                     self.remarks.not_modelled(f"{message}; what follows is not modelled", error.place, may_allow=True)
                 self.remarks.malformed(f"{message}, so Claude Code drops all of it, deny rules too", error.place)
         self.permissions = [one for parsed in self._files for one in self._permissions(parsed)]
+        self.denies_reads = any(one.rule.decision == "deny" for one in self.of("Read"))
         self.hooks = self._hooks("PreToolUse")
         self.prompt_hooks = self._hooks("PermissionRequest")
         self._directories = [
@@ -98,11 +99,7 @@ class Settings:
                     self.remarks.ignored("this rule is skipped: it is neither `Tool` nor `Tool(specifier)`", place)
                     continue
                 tool = "Agent" if form[1] == "Task" else form[1]
-                specifier = (
-                    None
-                    if form[2] is None or (tool, form[2]) == ("Bash", "*")
-                    else re.sub(r"\\([()\\])", r"\1", form[2])
-                )
+                specifier = None if form[2] in (None, "*") else re.sub(r"\\([()\\])", r"\1", form[2])
                 permission = Permission(tool, specifier, parsed.config.scope, Rule(text, decision, place))
                 if why := _why_ignored(permission):
                     self.remarks.ignored(f"{quoted(text)} is ignored: {why}", place)
@@ -135,8 +132,8 @@ def _sets_mode(parsed: Parsed) -> bool:
 
 
 def _checked(parsed: Parsed) -> Parsed:
-    expected = {(key,): kind for key, kind in _SETTING_TYPES.items()}
-    typed: dict[tuple[str, ...], type] = {**expected, ("hooks", "PreToolUse"): list}
+    typed: dict[tuple[str, ...], type] = {(key,): kind for key, kind in _SETTING_TYPES.items()}
+    typed["hooks", "PreToolUse"] = list
     typed |= {("permissions", key): kind for key, kind in _PERMISSION_TYPES.items()}
     for path, kind in typed.items():
         if path[-1] in table(parsed.get(*path[:-1])) and not isinstance(parsed.get(*path), kind):
@@ -153,6 +150,8 @@ def _why_ignored(permission: Permission) -> str | None:
         return "a tool's name starts with a capital letter"
     if "*" in tool and permission.rule.decision == "allow" and not _ALLOWED_MCP_GLOB.fullmatch(tool):
         return "an allow rule must name its tool, or its MCP server, in full"
+    if permission.rule.decision == "allow" and permission.rule.text in ("Read(*)", "Edit(*)"):
+        return f"write `{tool}(**)` for every path in the project"
     if specifier is None:
         return None
     if tool.startswith("mcp__"):

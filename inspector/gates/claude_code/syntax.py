@@ -3,7 +3,7 @@
 import re
 
 from inspector.gates import shell
-from inspector.gates.claude_code.wrappers import innermost
+from inspector.gates.claude_code.wrappers import innermost, is_harmless_wrapper
 from inspector.gates.model import Check, quoted
 
 _MAX_LENGTH = 10_000
@@ -22,13 +22,15 @@ _UNCHECKABLE = {
     "ansi_c_string": "a string with escape codes",
     "&": "`&`",
 }
+_UNUSUAL = re.compile(r"(^|[=:])~|[!{}\[\]]|[^\x00-\x7f]")
 _PLAIN = {
     *("list", "pipeline", "command", "command_name", "word", "number", "string", "string_content", "raw_string"),
-    *("concatenation", "redirected_statement", "file_redirect", "file_descriptor", "variable_assignment"),
-    *("variable_name", "simple_expansion", "&&", "||", ";", "|", "|&", '"', "$", "=", "<", ">", ">>", ">&"),
+    *("concatenation", "redirected_statement", "file_redirect", "file_descriptor"),
+    *("&&", "||", ";", "|", '"', "<", ">", ">>", ">&"),
 }
-# Allow rules still apply inside these, but the built-in read-only list does not.
+# Allow rules still apply beside these, but the built-in lists do not.
 _RULES_ONLY = {
+    *("variable_assignment", "variable_name", "simple_expansion", "$", "="),
     *("if_statement", "elif_clause", "else_clause", "while_statement", "for_statement", "do_group", "negated_command"),
     *(
         "if",
@@ -49,10 +51,12 @@ _RULES_ONLY = {
         "<<<",
     ),
     *("heredoc_redirect", "heredoc_start", "heredoc_body", "heredoc_end", "herestring_redirect"),
-    *("declaration_command", "export", "unset_command", "unset"),
+    *("declaration_command", "export", "|&"),
 }
 _RUN_OTHERS = {"eval", "source", ".", "exec", "watch", "trap", "setsid", "ionice", "flock", "strace", "alias", "enable"}
 _FIND_ACTIONS = {"-exec", "-execdir", "-ok", "-okdir", "-delete", "-fprint", "-fprint0", "-fprintf", "-fls"}
+_EVALUATING_BUILTINS = {"test", "printf", "read", "let", "wait", "mapfile", "readarray", "getopts"}
+_CHECKED_WRAPPERS = {"env", "nice", "timeout", "time", "stdbuf", "command", "nohup"}
 _KNOWN_IN_QUOTES = {"$USER", "$PATH", "$PWD", "$SHELL", "$TMPDIR", "$?", "$$"}
 
 
@@ -65,8 +69,15 @@ def parse(text: str) -> shell.Script:
     return shell.parse(text)
 
 
-def allows_read_only(script: shell.Script) -> bool:
-    return script.kinds <= _PLAIN
+def is_plain(text: str, script: shell.Script) -> bool:
+    """Whether the built-in lists of commands apply. One unusual word anywhere on the line takes them away."""
+    words = [word for command in script.commands for word in command.words]
+    return (
+        script.kinds <= _PLAIN
+        and not any(_UNUSUAL.search(word.bare) for word in words)
+        and text.count("\n") == sum(word.text.count("\n") for word in words)
+        and not re.search(r";$|(?<!\S)(?![12]>)\d+[<>]", text)
+    )
 
 
 def has_hidden_words(script: shell.Script) -> bool:
@@ -77,14 +88,28 @@ def obstacle(text: str, script: shell.Script) -> Check | None:
     """Why the line as a whole cannot be checked against patterns."""
     if found := _uncheckable(text, script):
         return Check("syntax", "ask", f"{found} cannot be checked before it runs, so no pattern allows the command")
-    if (
-        script.misread
-        or not script.kinds <= _PLAIN | _RULES_ONLY
-        or set(script.variables) - {"$HOME"}
-        or len(script.commands) > _MAX_PARTS
-    ):
+    if _is_doubtful(text, script):
         return Check("syntax", "unknown", "we do not know whether Claude Code can check this shell syntax")
     return None
+
+
+def _is_doubtful(text: str, script: shell.Script) -> bool:
+    if script.misread or len(script.commands) > _MAX_PARTS or not script.kinds <= _PLAIN | _RULES_ONLY:
+        return True
+    if set(script.variables) - {"$HOME"} or ("for_statement" in script.kinds and re.search(r"\bfor\s+[A-Z]", text)):
+        return True
+    for command in script.commands:
+        program, *arguments = command.argv or ("",)
+        if program in _EVALUATING_BUILTINS and any(char in word for word in arguments for char in "[$`"):
+            return True
+        if (
+            program in _CHECKED_WRAPPERS
+            and arguments[:1]
+            and arguments[0].startswith("-")
+            and not is_harmless_wrapper(command.text)
+        ):
+            return True
+    return False
 
 
 def _uncheckable(text: str, script: shell.Script) -> str | None:
@@ -94,6 +119,10 @@ def _uncheckable(text: str, script: shell.Script) -> str | None:
         return _UNCHECKABLE[kind]
     if "heredoc_redirect" in script.kinds and re.search(r"(?<!<)<<-?[ \t]*\w", text):
         return "a heredoc with an unquoted delimiter"
+    if re.search(r"\S\\\n", text):
+        return "a backslash that joins two lines inside a word"
+    if re.search(r"/proc/[^ ]{0,200}/environ", text):
+        return "a process's environment"
     words = [word for command in script.commands for word in command.words]
     in_quotes = " ".join(
         word.text for word in words if word.kind == "string" and not re.fullmatch(r'"\$\w*\W?"', word.text)
@@ -104,6 +133,8 @@ def _uncheckable(text: str, script: shell.Script) -> str | None:
     for word in words:
         if "{" in word.bare and re.search(r"(,|\.\.)", word.bare[word.bare.find("{") : word.bare.rfind("}") + 1]):
             return "brace expansion"
+        if "{" in word.bare and re.search(r"[\"']", word.text):
+            return "a quote beside a brace"
         if re.search(r"\\\s|^=\w|^~\[", word.bare) or re.search(r"\n[ \t]*#", word.value):
             return f"the word {quoted(word.text)}"
     return next(filter(None, map(_runs_others, script.commands)), None)

@@ -55,6 +55,10 @@ def allow_forms(command: Command) -> Iterator[str]:
         yield text
 
 
+def is_harmless_wrapper(text: str) -> bool:
+    return _HARMLESS.match(text) is not None
+
+
 def deny_forms(command: Command) -> set[str]:
     """Also without quotes, assignments, the program's folder or any wrapper."""
     forms = set(allow_forms(command))

@@ -4,9 +4,10 @@ import json
 import posixpath
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import ClassVar
 
 from inspector.gates import hooks, patch, paths, shell
 from inspector.gates.codex.commands import judge_command
@@ -57,7 +58,10 @@ class Codex(Gate):
         "Someone can answer a prompt: under `codex exec`, an ask fails.",
         "The working folder is the workspace, the shell is bash, and no path is a symlink.",
     )
-    tools = {"shell": ("exec_command", "cmd"), "write": ("apply_patch", "input")}
+    tools: ClassVar[Mapping[str, tuple[str, str]]] = {
+        "shell": ("exec_command", "cmd"),
+        "write": ("apply_patch", "input"),
+    }
 
     def __init__(self, configs: Sequence[Config]) -> None:
         super().__init__(configs)

@@ -1,7 +1,8 @@
 """DeepSeek Harness's gate: no rules on commands or paths, only hooks, approval and a sandbox."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from inspector.gates import hooks, paths
 from inspector.gates.dsh.config import SANDBOX_MODES, TOOL_ROWS, Setting, Settings
@@ -25,7 +26,7 @@ class DeepSeek(Gate):
         "Someone can answer a prompt: in a headless run or a subagent, an ask fails.",
         "A file was read before it is changed, a sandbox backend exists, and no path is a symlink.",
     )
-    tools = {
+    tools: ClassVar[Mapping[str, tuple[str, str]]] = {
         "shell": ("bash", "command"),
         "read": ("read", "file_path"),
         "write": ("write", "file_path"),

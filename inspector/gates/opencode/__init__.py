@@ -1,9 +1,10 @@
 """OpenCode's gate: one ordered list of rules, in which the last match wins."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import ClassVar
 
 from inspector.gates import patch
 from inspector.gates.model import (
@@ -39,7 +40,7 @@ class OpenCode(Gate):
         "The working folder is the git root, and a path with an extension is a file.",
         "No plugin, session rule or environment variable adds to these configs.",
     )
-    tools = {
+    tools: ClassVar[Mapping[str, tuple[str, str]]] = {
         "shell": ("bash", "command"),
         "read": ("read", "filePath"),
         "write": ("write", "filePath"),
@@ -80,9 +81,10 @@ class OpenCode(Gate):
             if why := _never_matches(entry):
                 message = f"{quoted(entry.rule.text)} never matches: {why}"
                 yield finding("ignored-permission-config", "warning", message, entry.rule.place)
-            elif winner := next((later for later in reversed(written[index + 1 :]) if _covers(later, entry)), None):
-                if winner.rule.decision != entry.rule.decision:
-                    yield dead_rule(entry.rule, winner.rule, "comes later")
+                continue
+            winner = next((later for later in reversed(written[index + 1 :]) if _covers(later, entry)), entry)
+            if winner.rule.decision != entry.rule.decision:
+                yield dead_rule(entry.rule, winner.rule, "comes later")
 
     def denied_commands(self, session: Session) -> Iterator[tuple[Rule, str]]:
         for entry in self._written(session):
