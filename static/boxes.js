@@ -88,8 +88,6 @@ async function addFiles(box, files) {
       notify(`${file.name} was not opened. ${error.message}`);
       continue;
     }
-    // A listener may take the file as a whole case.
-    if (!document.dispatchEvent(new CustomEvent("file:read", { detail: input, cancelable: true }))) continue;
     const editable = "text" in input && files.length === 1 && !("keepNames" in box.dataset);
     if (editable && !inputsOf(box).length) {
       setText(box, input.text, { fresh: true }, [file.name, ...(input.decoded ?? [])].join(", "));

@@ -3,6 +3,7 @@
 import "./actions.js";
 import { drawBoxes } from "./boxes.js";
 import { refresh } from "./requests.js";
+import "./share.js";
 import { currentCase, openCase, restore, settings } from "./state.js";
 
 function draw() {

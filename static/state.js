@@ -34,17 +34,18 @@ export function setOptions(options, how) {
 
 export function showView(view) {
   state.view = view;
+  history.replaceState(history.state, "", location.pathname); // a link in the address is for the other view
   save();
   emit("case:shown");
 }
 
 // Opens a case in a new history entry, so that Back returns to what was there. With `inPlace`, the
 // browser has made that entry already. Returns whether any input was put aside.
-export function openCase(opened, { inPlace = false, url = location.pathname } = {}) {
+export function openCase(opened, { inPlace = false } = {}) {
   const displaced = state.cases[opened.view].inputs.length > 0;
   if (!inPlace) {
     entry = newEntry();
-    history.pushState({ entry }, "", url);
+    history.pushState({ entry }, "", location.pathname);
   }
   state.view = opened.view;
   state.cases[opened.view] = { ...emptyCase(opened.view), ...structuredClone(opened) };

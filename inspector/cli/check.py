@@ -7,7 +7,7 @@ from dataclasses import replace
 import click
 
 from inspector.cli.check_report import print_report
-from inspector.cli.inputs import inspect_case, inspect_inputs
+from inspector.cli.inputs import inspect_inputs, load_case
 from inspector.cli.output import Verbatim, finding_json, to_json, write_json_text
 from inspector.cli.progress import progress_line
 from inspector.inspection import Inspection, read_case
@@ -36,7 +36,9 @@ def command(
     """Say which step of each call in FILES failed, where, why, and the fix."""
     if not files and last is None:
         raise click.UsageError("Give a FILE, - for standard input, or --last.")
-    case = inspect_case(files, tools, last)
+    case = load_case(files, tools, last)
+    if case.view == "drift":
+        raise Refusal("this link holds a drift review: give it to `diff` as both OLD and NEW")
     if tool:
         case = replace(case, options={**case.options, "tool": tool})
     # A large log makes millions of objects that all stay in use; looking for garbage among them is waste.

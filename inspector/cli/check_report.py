@@ -8,7 +8,7 @@ from inspector.inspection import Inspection, run_verdict
 from inspector.model.calls import Reading
 from inspector.model.diagnoses import Diagnosis, State
 from inspector.model.findings import Fix
-from inspector.model.wording import counted, shortened
+from inspector.model.wording import counted, position, shortened
 from inspector.syntax.formatting import pretty
 
 _PROBLEMS_LISTED = 12
@@ -61,6 +61,10 @@ def _call_lines(diagnosis: Diagnosis, prefix: str, in_full: bool) -> Iterator[st
     for finding in diagnosis.findings:
         yield ""
         yield from finding_lines(finding)
+        if finding.span and not diagnosis.parses and diagnosis.call.name is not None:
+            yield paint(
+                f"   = at {position(diagnosis.sent.text, finding.span.start)} of the decoded arguments", dim=True
+            )
     if diagnosis.arrived:
         yield from ("", paint("what arrived whole:", bold=True), *_json_lines(diagnosis.arrived, in_full))
     if diagnosis.fix:
@@ -90,7 +94,7 @@ def _closing_lines(reading: Reading, in_full: bool, findings: int) -> Iterator[s
         yield f"and {counted(findings - _FINDINGS_SHOWN, 'more finding')}: --all prints them"
     for seen in reading.seen[:_FINDINGS_SHOWN]:
         counts = [counted(number, noun) for number, noun in ((seen.calls, "call"), (seen.tools, "tool")) if number]
-        layers = f"; removed: {', '.join(seen.layers)}" if seen.layers else ""
+        layers = f"; unwrapped: {', '.join(seen.layers)}" if seen.layers else ""
         yield f"read {seen.source}: {', '.join([*seen.formats, *counts]) or 'no call or tool'}{layers}"
     if not reading.calls and reading.tools:
         yield "No call to check. `toolcall-inspector lint` reviews tool definitions."

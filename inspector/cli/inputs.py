@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import BinaryIO
@@ -11,6 +12,8 @@ import click
 from inspector.model.calls import Input
 from inspector.model.case import Case
 from inspector.model.limits import MAX_LOG_BYTES, MB, Refusal
+from inspector.model.wording import listed
+from inspector.share.link import case_in, is_link
 
 STANDARD_INPUT = "<stdin>"
 _STREAM_FROM_BYTES = 4 * MB
@@ -18,7 +21,7 @@ _HARNESSES = ("any", "claude-code", "codex", "opencode", "dsh")
 
 
 def inspect_inputs(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the parameters that `inspect_case` takes."""
+    """Gives a command the parameters that `load_case` takes."""
     command = click.option(
         "--last",
         type=click.Choice(_HARNESSES),
@@ -30,22 +33,47 @@ def inspect_inputs(command: Callable[..., None]) -> Callable[..., None]:
     return click.argument("files", nargs=-1)(command)
 
 
-def inspect_case(files: Sequence[str], tools: Sequence[str], last: str | None = None) -> Case:
-    calls = [source for name in files for source in load(name, "call")]
+def load_case(files: Sequence[str], tools: Sequence[str], last: str | None = None) -> Case:
+    """An Inspect case of these files. A link brings its whole case, of either view."""
+    boxes: defaultdict[str, list[Input]] = defaultdict(list)
+    options: dict[str, str] = {}
+    for source in (source for name in files for source in _sources(name)):
+        linked = case_in(source) or Case("inspect", {"call": (source,)})
+        if linked.view == "drift":
+            if len(files) > 1 or tools or last:
+                raise Refusal("a link to a drift review cannot be opened together with other inputs")
+            return linked
+        options |= linked.options
+        for box, sources in linked.inputs.items():
+            boxes[box] += sources
     if last is not None:
         from inspector.cli.discovery import last_run
 
-        calls += last_run(None if last == "any" else last)
-    definitions = [source for name in tools for source in load(name, "tools")]
-    return Case("inspect", {"call": tuple(calls), "tools": tuple(definitions)})
+        boxes["call"] += last_run(None if last == "any" else last)
+    boxes["tools"] += [source for name in tools for source in load(name, "tools", "call", "new")]
+    return Case("inspect", {box: tuple(sources) for box, sources in boxes.items() if sources}, options)
 
 
 def load(name: str, *boxes: str) -> list[Input]:
     """The inputs that `name` stands for: a file, a folder's logs, standard input, or some boxes of a share link."""
-    if name != "-" and os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    loaded = []
+    for source in _sources(name):
+        linked = case_in(source)
+        found = [each for box in boxes for each in linked.box(box)] if linked else [source]
+        if not found:
+            raise Refusal(f"this link has nothing in its {listed(boxes, 'or')} box")
+        loaded += found
+    return loaded
+
+
+def _sources(name: str) -> list[Input]:
+    # Unlike Path's, these tests do not raise on a name as long as a link.
+    if name != "-" and os.path.isdir(name):  # noqa: PTH112
         from inspector.cli.discovery import logs_in
 
         return [open_input(str(path)) for path in logs_in(Path(name))]
+    if is_link(name) and not os.path.exists(name):  # noqa: PTH110
+        return [Input("link", name)]
     return [open_input(name)]
 
 

@@ -11,7 +11,7 @@ import webbrowser
 import click
 from waitress.server import create_server
 
-from inspector.cli.inputs import inspect_case, inspect_inputs
+from inspector.cli.inputs import inspect_inputs, load_case
 from inspector.model.limits import MAX_UPLOAD_BYTES, Refusal
 from inspector.web.app import create_app, warm_up
 from inspector.worker import Worker
@@ -26,7 +26,7 @@ _PORTS_TRIED = 20
 @click.option("--no-open", is_flag=True, help="Print the address, and open no browser.")
 def command(files: tuple[str, ...], tools: tuple[str, ...], last: str | None, port: int, no_open: bool) -> None:
     """Open the page, on FILES if any are given."""
-    case = inspect_case(files, tools, last) if files or tools or last is not None else None
+    case = load_case(files, tools, last) if files or tools or last is not None else None
     listener = _listen(port)
     url = f"http://{_HOST}:{listener.getsockname()[1]}/"
     logging.getLogger("waitress").disabled = logging.getLogger("waitress.queue").disabled = True

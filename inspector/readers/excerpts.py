@@ -11,7 +11,6 @@ from inspector.model.text import Passage
 from inspector.model.values import Json
 from inspector.readers.ledger import Entry, Ledger
 from inspector.syntax.document import Cursor
-from inspector.syntax.formatting import pretty
 
 EXCERPT_FORMAT = "toolcall-inspector-call"
 _VERSION = 1
@@ -38,7 +37,7 @@ def write_excerpt(call: Call, other_tools: list[str] | None) -> str:
         "permissionMode": _json(call.permission_mode),
         "findings": _json([_write_finding(finding) for finding in call.findings] or None),
     }
-    return pretty(_object(members))
+    return _object(members, between=",\n ")
 
 
 def read_excerpt(cursor: Cursor, ledger: Ledger) -> None:
@@ -113,7 +112,7 @@ def _read_result(cursor: Cursor) -> Result:
 
 
 def _write_finding(finding: Finding) -> Json:
-    return {"code": finding.code, "severity": finding.severity, "hop": finding.hop, "message": finding.message}
+    return {key: getattr(finding, key) for key in ("code", "severity", "hop", "message", "pointer", "label")}
 
 
 def _read_finding(cursor: Cursor) -> Finding:
@@ -123,6 +122,8 @@ def _read_finding(cursor: Cursor) -> Finding:
         severity=severity if severity in get_args(Severity) else "note",
         hop=_hop(cursor["hop"]),
         message=cursor["message"].string or "",
+        pointer=cursor["pointer"].string,
+        label=cursor["label"].string or "",
     )
 
 
@@ -134,6 +135,6 @@ def _json(value: Json) -> str | None:
     return None if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def _object(members: dict[str, str | None]) -> str:
+def _object(members: dict[str, str | None], between: str = ", ") -> str:
     """Built from JSON texts rather than values, so that the arguments keep their spelling."""
-    return "{" + ",".join(f'"{key}":{text}' for key, text in members.items() if text) + "}"
+    return "{" + between.join(f'"{key}": {text}' for key, text in members.items() if text) + "}"

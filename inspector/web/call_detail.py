@@ -7,8 +7,10 @@ from inspector.diagnosis.edits import edit_diff, rewrite_diff
 from inspector.model.case import Case
 from inspector.model.diagnoses import Diagnosis
 from inspector.model.findings import Finding, Hop
+from inspector.model.values import to_pointer
 from inspector.syntax.formatting import pretty
 from inspector.syntax.strict import is_strict
+from inspector.syntax.tree import build_tree
 from inspector.web.workspace import workspace
 
 _TABS = {"arguments": "Arguments", "raw": "Raw", "tool": "Tool", "gate": "Gate", "result": "Result"}
@@ -34,6 +36,7 @@ def render_call(case: Case, diagnosis: Diagnosis, *, static: bool = False) -> Ma
         ended_badly=_ended_badly(diagnosis),
         arguments=pretty(diagnosis.sent.text) if diagnosis.parses else diagnosis.sent.text,
         corrected=fix and pretty(fix.arguments),
+        changed=_changed(diagnosis),
         edit=edit_diff(call),
         rewrite=rewrite_diff(call),
         result=result,
@@ -43,6 +46,18 @@ def render_call(case: Case, diagnosis: Diagnosis, *, static: bool = False) -> Ma
         static=static,
     )
     return Markup(page)
+
+
+def _changed(diagnosis: Diagnosis) -> set[str | None]:
+    """Pointers into the corrected call. An edit's own pointer is where the value was, which a rename moves."""
+    if diagnosis.fix is None:
+        return set()
+    pointers = {edit.pointer for edit in diagnosis.fix.edits}
+    if diagnosis.parses:
+        before = {path for path, _ in build_tree(diagnosis.sent.text).walk()}
+        after = build_tree(diagnosis.fix.arguments).walk()
+        pointers |= {to_pointer(path) for path, _ in after if path not in before and path[:-1] in before}
+    return pointers
 
 
 def _ended_badly(diagnosis: Diagnosis) -> bool:

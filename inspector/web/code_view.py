@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from inspector.model.findings import Finding
 from inspector.model.limits import Undecided
+from inspector.model.text import Span
 from inspector.model.wording import counted
 from inspector.web.markup import place_json, prose, visible
 from inspector.web.workspace import workspace
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _MAX_SHOWN = 60_000
 _MAX_HIGHLIGHTED = 20_000
 _CONTEXT = 600
+_MAX_MARKS = 300
 _TOKEN_CLASSES = {"Comment": "comment", "Keyword": "literal", "String": "string", "Number": "number"}
 _TOKEN_CLASSES |= {"Function": "key", "Class": "key", "Builtin": "key", "Tag": "key", "Variable": "number"}
 _TOKEN_CLASSES |= {"Inserted": "added", "Deleted": "removed", "Subheading": "comment", "Heading": "key"}
@@ -30,33 +32,35 @@ def note(finding: Finding) -> Markup:
     return Markup('<span class="aside {}"{}>{}</span>').format(finding.severity, select, words)
 
 
-def marked_text(text: str, findings: Sequence[Finding] = ()) -> Markup:
+def marked_text(text: str, findings: Sequence[Finding] = (), highlighted: Sequence[Span] = ()) -> Markup:
     """`text` as it is, with each finding's span marked and its label at the end of that line."""
-    marks = sorted(((finding.span, finding) for finding in findings if finding.span), key=lambda mark: mark[0])
+    marks: list[tuple[Span, Finding | None]] = [(span, None) for span in highlighted[:_MAX_MARKS]]
+    marks += [(finding.span, finding) for finding in findings[:_MAX_MARKS] if finding.span]
     shorten = len(text) > _MAX_SHOWN
     parts: list[Markup] = []
-    waiting: list[Markup] = []
+    labels: list[Markup] = []
     done = 0
 
-    def plain(until: int) -> None:
-        stretch = text[done:until]
-        if waiting and "\n" in stretch:
-            line_end = stretch.index("\n")
-            parts.extend([_stretch(stretch[:line_end], shorten), *waiting])
-            waiting.clear()
-            stretch = stretch[line_end:]
-        parts.append(_stretch(stretch, shorten))
+    def copy_until(end: int) -> None:
+        line, line_break, rest = text[done:end].partition("\n")
+        parts.append(_stretch(line, shorten))
+        if line_break:
+            parts.extend([*labels, _stretch(line_break + rest, shorten)])
+            labels.clear()
 
-    for (start, end), finding in marks:
+    for (start, end), finding in sorted(marks, key=lambda mark: mark[0]):
         if start >= done:
-            plain(start)
-            parts.append(
-                Markup('<mark class="{}">{}</mark>').format(finding.severity, _stretch(text[start:end], shorten))
-            )
-            done = end
-        waiting.append(note(finding))
-    plain(len(text))
-    return Markup('<div class="code plain">{}</div>').format(Markup("").join([*parts, *waiting]))
+            copy_until(start)
+            # A marked line break gets a sign, and itself stays outside the mark, after the label.
+            marked = text[start:end].removesuffix("\n")
+            sign = "" if len(marked) == len(text[start:end]) else Markup('<span class="line-break"></span>')
+            tone = finding.severity if finding else "ok"
+            parts.append(Markup('<mark class="{}">{}{}</mark>').format(tone, _stretch(marked, shorten), sign))
+            done = start + len(marked)
+        if finding:
+            labels.append(note(finding))
+    copy_until(len(text))
+    return Markup('<div class="code plain">{}</div>').format(Markup("").join([*parts, *labels]))
 
 
 def source_text(text: str, language: str | None = None) -> Markup:

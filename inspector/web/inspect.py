@@ -47,12 +47,10 @@ def render_inspect(case: Case, *, static: bool = False) -> Markup:
     """The result of `case`. With `static`, for a report that has no script or server behind it."""
     inspection = inspection_of(case)
     reading = inspection.reading
-    if reading.provider_errors and reading.tools and "call" not in case.options:
+    if shows_review(case, reading):
         return _review(case, reading, static)
     if reading.calls:
         return _calls(case, inspection, static)
-    if reading.tool_lists:
-        return _review(case, reading, static)
     if reading.other_json:
         small = sum(len(passage.text) for passage in reading.other_json) <= _COPIED_INLINE
         copies = {style: _formatted(reading, style) if small else None for style in _STYLES}
@@ -64,6 +62,12 @@ def render_inspect(case: Case, *, static: bool = False) -> Markup:
 
         return render_gate(case, None, static=static)
     return _render("empty")
+
+
+def shows_review(case: Case, reading: Reading) -> bool:
+    """Definitions are reviewed when there is no call, or when a provider refused the request that holds them."""
+    refused = reading.provider_errors and "call" not in case.options
+    return bool(reading.tool_lists and (refused or not reading.calls))
 
 
 def inspection_of(case: Case) -> Inspection:

@@ -1,5 +1,6 @@
 """The page itself, and the routes that both of its views use."""
 
+from collections import Counter
 from pathlib import Path
 
 from flask import Blueprint, current_app, jsonify, render_template, request
@@ -7,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from inspector.model.calls import Input
 from inspector.model.limits import MAX_UPLOAD_BYTES
+from inspector.model.values import Json
 from inspector.web.cases import MAX_EDITABLE, case_json, input_json, posted_case
 from inspector.web.workspace import workspace
 
@@ -16,8 +18,21 @@ blueprint = Blueprint("page", __name__)
 @blueprint.get("/")
 def page() -> str:
     opened = workspace().opened.get(request.args.get("open", ""))
-    settings = {"opened": opened and case_json(opened), "maxEditable": MAX_EDITABLE, "maxUpload": MAX_UPLOAD_BYTES}
+    settings = {
+        "opened": opened and _in_boxes(case_json(opened)),
+        "maxEditable": MAX_EDITABLE,
+        "maxUpload": MAX_UPLOAD_BYTES,
+    }
     return render_template("page.html", settings=settings)
+
+
+def _in_boxes(case: Json) -> Json:
+    """A small file that is alone in its box goes into the text field, as it does when it is dropped there."""
+    files = Counter(item["box"] for item in case["inputs"])
+    for item in case["inputs"]:
+        if "text" in item and files[item["box"]] == 1 and item["box"] not in (item["name"], "permissions"):
+            item.update(name=item["box"], origin=", ".join([Path(item["name"]).name, *item.get("decoded", ())]))
+    return case
 
 
 @blueprint.post("/uploads")

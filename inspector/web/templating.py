@@ -3,7 +3,7 @@
 from flask import Flask
 from markupsafe import Markup
 
-from inspector.model.wording import counted, duration, file_size, shortened
+from inspector.model.wording import counted, duration, file_size, position, sentence, shortened
 from inspector.syntax.visible import make_visible
 from inspector.web.cases import case_json
 from inspector.web.code_view import marked_text, source_text
@@ -17,6 +17,7 @@ def init_app(app: Flask) -> None:
     environment.finalize = _nothing_hidden
     environment.filters.update(prose=prose, visible=visible, exact=exact, counted=counted, file_size=file_size)
     environment.filters.update(case_json=case_json, place_json=place_json, duration=duration, shortened=shortened)
+    environment.filters.update(position=position, sentence=sentence)
     environment.filters["item_of"] = lambda key, mapping: mapping[key]
     environment.globals.update(json_tree=json_tree, marked_text=marked_text, source_text=source_text)
 

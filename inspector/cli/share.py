@@ -1,0 +1,134 @@
+"""`share`: a link, and if asked a report, with secrets redacted."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from inspector.cli.inputs import load, load_case
+from inspector.cli.terminal import paint, say
+from inspector.drift import review_drift
+from inspector.inspection import Inspection, read_case
+from inspector.model.calls import Input
+from inspector.model.case import Case
+from inspector.model.limits import Bounded, Refusal
+from inspector.model.wording import counted
+from inspector.readers import read
+from inspector.share.link import DEFAULT_ADDRESS
+from inspector.share.parcel import Parcel, length_warning, pack
+from inspector.share.redaction import Choices
+from inspector.share.scopes import everything, one_call, one_change
+from inspector.worker import Worker
+
+_OUTPUT = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("share")
+@click.argument("files", nargs=-1)
+@click.option("--tools", multiple=True, metavar="FILE", help="Tool definitions. May be repeated.")
+@click.option("--diff", "sides", nargs=2, metavar="OLD NEW", help="Share the drift between two tool lists.")
+@click.option("--call", "number", type=click.IntRange(1), metavar="N", help="Only the Nth call, its tool and result.")
+@click.option("--tool", metavar="NAME", help="With --diff: only this tool's change.")
+@click.option("--html", type=_OUTPUT, metavar="FILE", help="Also write a report that needs no app.")
+@click.option("--markdown", type=_OUTPUT, metavar="FILE", help="Also write Markdown for a bug report.")
+@click.option("--no-redact", is_flag=True, help="Leave secrets in.")
+@click.option("--redact", "own", multiple=True, metavar="TEXT", help="Also redact TEXT. May be repeated.")
+@click.option("--redact-emails", is_flag=True, help="Also redact e-mail addresses.")
+@click.option("--redact-homes", is_flag=True, help="Also redact home-folder names.")
+@click.option("--keep", multiple=True, metavar="ID", help="Leave the item that an earlier run listed with ID.")
+def command(
+    files: tuple[str, ...],
+    tools: tuple[str, ...],
+    sides: tuple[str, str] | None,
+    number: int | None,
+    tool: str | None,
+    html: Path | None,
+    markdown: Path | None,
+    no_redact: bool,
+    own: tuple[str, ...],
+    redact_emails: bool,
+    redact_homes: bool,
+    keep: tuple[str, ...],
+) -> None:
+    """Print a link that carries FILES, or a drift review. What was redacted is listed on standard error."""
+    if bool(files or tools) == bool(sides):
+        raise click.UsageError("Give either FILES or --diff OLD NEW.")
+    if (number and sides) or (tool and not sides):
+        raise click.UsageError("--call goes with FILES, and --tool with --diff.")
+    if no_redact and (own or redact_emails or redact_homes):
+        raise click.UsageError("--no-redact cannot go with another redaction flag.")
+    if sides:
+        boxes = zip(("old", "new"), sides, strict=True)
+        case = Case("drift", {box: tuple(load(name, box, "tools", "call")) for box, name in boxes})
+    else:
+        case = load_case(files, tools)
+    choices = None if no_redact else Choices(redact_emails, redact_homes, own, frozenset(keep))
+    with Worker() as bounded:
+        parcel = pack(_scoped(_without_paths(case), number, tool, bounded), choices, bounded)
+        link = DEFAULT_ADDRESS + parcel.fragment
+        if html or markdown:
+            _export(parcel, link, html, markdown, bounded)
+    print(link)
+    _report(parcel, link, redacting=not no_redact)
+
+
+def _without_paths(case: Case) -> Case:
+    """A file's folders say where the sender works. A lone file goes into its box, where the recipient can edit it."""
+    taken = set(case.inputs)
+
+    def renamed(box: str, source: Input) -> Input:
+        if box == "permissions" or source.name == box:  # a config's name tells its scope
+            return source
+        if len(case.box(box)) == 1:
+            return replace(source, name=box)
+        name = Path(source.name).name
+        name = f"{len(taken)}/{name}" if name in taken else name
+        taken.add(name)
+        return replace(source, name=name)
+
+    return replace(case, inputs={box: tuple(renamed(box, each) for each in case.box(box)) for box in case.inputs})
+
+
+def _scoped(case: Case, number: int | None, tool: str | None, bounded: Bounded) -> Case:
+    if number:
+        reading = read_case(case)
+        if number > len(reading.calls):
+            raise Refusal(f"there is no call {number}: the input holds {counted(len(reading.calls), 'call')}")
+        alone = Inspection(case, replace(reading, calls=[reading.calls[number - 1]]), bounded)
+        return one_call(case, alone.diagnose(0))
+    if tool:
+        report = review_drift(read((), case.box("old")), read((), case.box("new")), bounded=bounded)
+        change = next((each for each in report.tools if tool in (each.name, each.old_name)), None)
+        if change is None:
+            raise Refusal(f"neither list has a tool named {tool}")
+        return one_change(change)
+    return everything(case)
+
+
+def _export(parcel: Parcel, link: str, html: Path | None, markdown: Path | None, bounded: Bounded) -> None:
+    from inspector.share.markdown import with_link
+    from inspector.web.app import create_app
+    from inspector.web.exports import html_report, summary_of
+
+    with create_app(bounded).test_request_context():
+        try:
+            if html:
+                html.write_text(html_report(parcel), encoding="utf-8")
+            if markdown:
+                markdown.write_text(with_link(summary_of(parcel.case).markdown, link), encoding="utf-8")
+        except OSError as error:
+            raise Refusal(f"cannot write {error.filename}: {error.strerror}") from error
+
+
+def _report(parcel: Parcel, link: str, redacting: bool) -> None:
+    lines = [
+        paint(f"{'kept' if item.kept else 'redacted'} {item.kind}: {item.hint}")
+        + ("" if item.kept else f" -> {item.placeholder}")
+        + paint(f" [{counted(item.count, 'place')}, id {item.id}]", dim=True)
+        for item in parcel.items
+    ]
+    if not lines:
+        lines.append("Found nothing to redact." if redacting else "Nothing was redacted.")
+    lines += [paint(f"warning: {warning}", "yellow") for warning in (*parcel.warnings, length_warning(link)) if warning]
+    closing = f"{counted(len(link), 'character')}. The link is encoded, not encrypted, and redaction can miss things."
+    say(*lines, paint(closing, dim=True), err=True)

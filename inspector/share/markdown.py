@@ -1,0 +1,85 @@
+"""A case as Markdown, for a bug report."""
+
+from collections.abc import Iterable, Iterator
+
+from inspector.diagnosis.run import RunSummary
+from inspector.inspection import Inspection, run_verdict
+from inspector.lint import Review
+from inspector.model.diagnoses import Diagnosis
+from inspector.model.findings import Finding
+from inspector.model.wording import counted, shortened
+from inspector.syntax.formatting import pretty
+from inspector.syntax.markdown import code, fenced, prose
+
+_MOST_ITEMS = 20
+_MOST_CHARACTERS = 8_000
+_LONGEST_LINK = 20_000
+
+
+def calls_markdown(inspection: Inspection, selected: int | None) -> str:
+    blocks = [*_run(inspection.run)] if inspection.run else []
+    if selected is not None:
+        blocks += _call(inspection.diagnose(selected))
+    return _joined([*blocks, _findings(inspection.reading.findings)])
+
+
+def review_markdown(verdict: str, review: Review, provider: str | None) -> str:
+    blocks = [f"### {prose(verdict)}", _findings(review.findings)]
+    faulty = [(item.tool.name, found) for item in review.tools if (found := item.findings_at(provider))]
+    for name, findings in faulty[:_MOST_ITEMS]:
+        blocks += [f"**{code(name or 'the schema')}**", _findings(findings)]
+    if len(faulty) > _MOST_ITEMS:
+        blocks.append(f"And {counted(len(faulty) - _MOST_ITEMS, 'more tool')} with findings.")
+    return _joined(blocks)
+
+
+def texts_markdown(texts: Iterable[str]) -> str:
+    return _joined(_block(text, "") for text in texts)
+
+
+def with_link(markdown: str, link: str) -> str:
+    if len(link) > _LONGEST_LINK:
+        return markdown
+    return f"{markdown}\n[Open this case in toolcall-inspector]({link}), which must be running on your machine.\n"
+
+
+def _run(run: RunSummary) -> Iterator[str]:
+    yield f"### {run_verdict(run)}"
+    yield "\n".join(
+        f"- {len(problem.calls):,} × {code(problem.tool or 'arguments')} at {problem.hop}: {prose(problem.cause)}"
+        for problem in run.problems[:_MOST_ITEMS]
+    )
+
+
+def _call(diagnosis: Diagnosis) -> Iterator[str]:
+    yield f"### {prose(diagnosis.verdict)}"
+    states = ("**failed**" if step.state == "failed" else step.state.replace("-", " ") for step in diagnosis.steps)
+    rows = ([step.hop.value for step in diagnosis.steps], ["---"] * len(diagnosis.steps), states)
+    yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    yield _findings(diagnosis.findings)
+    yield "Arguments as sent:"
+    yield _block(pretty(diagnosis.sent.text), "json") if diagnosis.parses else _block(diagnosis.sent.text, "")
+    if fix := diagnosis.fix:
+        yield f"Corrected ({'passes the schema' if fix.validated else 'not checked against a schema'}):"
+        yield _block(pretty(fix.arguments), "json")
+        yield "\n".join(f"- {edit.certainty}: {prose(edit.description)}" for edit in fix.edits[:_MOST_ITEMS])
+    if result := diagnosis.call.result:
+        yield from (f"Result (outcome: {result.outcome}):", _block(result.text(), ""))
+    if diagnosis.tool:
+        definition = _block(pretty(diagnosis.tool.exact().text), "json")
+        yield from ("<details><summary>The tool's definition</summary>", definition, "</details>")
+
+
+def _findings(findings: Iterable[Finding]) -> str:
+    lines = [f"- **{finding.severity}** {code(finding.code)}: {prose(finding.message)}" for finding in findings]
+    if len(lines) > _MOST_ITEMS:
+        lines[_MOST_ITEMS:] = [f"- and {len(lines) - _MOST_ITEMS:,} more"]
+    return "\n".join(lines)
+
+
+def _block(text: str, language: str) -> str:
+    return fenced(shortened(text, _MOST_CHARACTERS), language)
+
+
+def _joined(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, blocks)) + "\n"

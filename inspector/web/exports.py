@@ -1,0 +1,61 @@
+"""A shared case for someone without the app: an HTML report, drawn by the page's own templates, or Markdown."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from flask import current_app, g, render_template
+from markupsafe import Markup
+
+from inspector.drift.markdown import to_markdown
+from inspector.drift.summary import headline
+from inspector.inspection import run_verdict
+from inspector.lint.summary import review_verdict
+from inspector.model.case import Case
+from inspector.share.markdown import calls_markdown, review_markdown, texts_markdown
+from inspector.share.parcel import Parcel
+from inspector.syntax.formatting import pretty
+from inspector.web.drift import render_drift, report_of
+from inspector.web.inspect import call_list_of, inspection_of, render_inspect, shows_review
+from inspector.web.page import stylesheets
+
+
+class Summary(NamedTuple):
+    verdict: str
+    markdown: str
+
+
+def html_report(parcel: Parcel) -> str:
+    g.exporting = True
+    folder, case = Path(str(current_app.static_folder)), parcel.case
+    return render_template(
+        "share/report.html",
+        case=case,
+        fragment=parcel.fragment,
+        redacted=sum(not item.kept for item in parcel.items),
+        verdict=summary_of(case).verdict,
+        result=(render_inspect if case.view == "inspect" else render_drift)(case, static=True),
+        styles=Markup("".join((folder / name).read_text(encoding="utf-8") for name in stylesheets())),
+    )
+
+
+def summary_of(case: Case) -> Summary:
+    """What the page would show for `case`, in a sentence and as Markdown."""
+    if case.view == "drift":
+        report = report_of(case)
+        return Summary(headline(report), to_markdown(report))
+    inspection = inspection_of(case)
+    reading = inspection.reading
+    if shows_review(case, reading):
+        from inspector.web.lint import chosen_provider, review_of
+
+        review = review_of(case, reading)
+        provider = chosen_provider(case, review)
+        verdict = review_verdict(review, provider)
+        return Summary(verdict, review_markdown(verdict, review, provider))
+    if reading.calls:
+        listing = call_list_of(case, inspection)
+        verdict = run_verdict(inspection.run) if inspection.run else inspection.diagnose(0).verdict
+        return Summary(verdict, calls_markdown(inspection, listing.selected if listing else 0))
+    texts = [pretty(passage.text) for passage in reading.other_json[:20]]
+    texts = texts or [str(source.content) for sources in case.inputs.values() for source in sources]
+    return Summary("Formatted JSON." if reading.other_json else "No tool call.", texts_markdown(texts))

@@ -1,0 +1,151 @@
+"""The Share dialog, and opening a link that was pasted, dropped or followed."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from flask import Blueprint, render_template, request
+from markupsafe import Markup
+
+from inspector.drift.report import ToolDrift
+from inspector.model.case import Case
+from inspector.model.limits import Refusal
+from inspector.model.text import Span
+from inspector.model.values import Json
+from inspector.model.wording import shortened
+from inspector.share.link import BROWSER_LENGTH, case_in
+from inspector.share.markdown import with_link
+from inspector.share.parcel import Parcel, length_warning, pack
+from inspector.share.redaction import Choices
+from inspector.share.scopes import everything, one_call, one_change
+from inspector.web.cases import posted_case, posted_values
+from inspector.web.code_view import marked_text
+from inspector.web.drift import report_of
+from inspector.web.exports import html_report, summary_of
+from inspector.web.inspect import call_list_of, inspection_of, shows_review
+from inspector.web.workspace import workspace
+
+blueprint = Blueprint("share", __name__)
+
+_SMALL_CASE = 3_000
+_PLACEHOLDER = re.compile(r"REDACTED-\d+|redacted-\d+(?:@example\.com)?")
+
+
+@dataclass(frozen=True, slots=True)
+class _Offer:
+    """What the dialog offers for a case, and what was chosen in it."""
+
+    case: Case
+    scopes: Mapping[str, str]
+    scope: str
+    choices: Choices | None
+    call: int | None = None
+    changed: Sequence[ToolDrift] = ()
+    change: ToolDrift | None = None
+
+    def pack(self) -> Parcel:
+        if not self.case.inputs:
+            raise Refusal("There is nothing to share yet. Paste something, or open an example.")
+        if self.scope == "call" and self.call is not None:
+            part = one_call(self.case, inspection_of(self.case).diagnose(self.call))
+        else:
+            part = one_change(self.change) if self.scope == "change" and self.change else everything(self.case)
+        key = ("parcel", tuple(part.inputs.items()), tuple(part.options.items()), self.choices)
+        return workspace().remembered(key, lambda: pack(part, self.choices, workspace().bounded))
+
+
+@blueprint.before_app_request
+def open_link() -> str | None:
+    """An input that is a link stands for the case in it, in either view."""
+    if request.method != "POST" or request.path not in ("/inspect", "/drift"):
+        return None
+    for box, sources in posted_case().inputs.items():
+        for source in sources:
+            # A stream comes from the command line, which has looked already; and other threads may be reading it.
+            if isinstance(source.content, str | bytes) and (opened := case_in(source)):
+                return render_template("share/_open.html", box=box, name=source.name, opened=opened)
+    return None
+
+
+@blueprint.post("/share")
+def dialog() -> str:
+    offer = _offer()
+    shown = {name: getattr(offer, name) for name in ("scopes", "scope", "choices", "changed", "change")}
+    try:
+        parcel = offer.pack()
+        verdict = summary_of(parcel.case).verdict
+    except Refusal as refusal:
+        return render_template("share/answer.html", **shown, warnings=[str(refusal)])
+    link = request.host_url + parcel.fragment
+    too_long = length_warning(link)
+    return render_template(
+        "share/answer.html",
+        **shown,
+        parcel=parcel,
+        verdict=verdict,
+        preview=_preview,
+        link=link,
+        too_long=too_long,
+        fits=len(link) <= BROWSER_LENGTH,
+        warnings=[*parcel.warnings, *filter(None, [too_long])],
+    )
+
+
+@blueprint.post("/share/html")
+def html() -> str:
+    return render_template("share/_saved.html", text=html_report(_offer().pack()))
+
+
+@blueprint.post("/share/markdown")
+def markdown() -> str:
+    parcel = _offer().pack()
+    text = with_link(summary_of(parcel.case).markdown, request.host_url + parcel.fragment)
+    return render_template("_copied.html", text=text)
+
+
+def _offer() -> _Offer:
+    case, values = posted_case(), posted_values()
+    scopes, call, changed = {}, None, []
+    small_first = sum(source.size for sources in case.inputs.values() for source in sources) > _SMALL_CASE
+    if case.view == "inspect":
+        call = _open_call(case)
+        if call is not None:
+            name = inspection_of(case).reading.calls[call].name
+            scopes["call"] = f"This {f'`{shortened(name, 40)}` ' if name else ''}call, with its tool and result"
+    elif case.box("old") and case.box("new"):
+        entries = report_of(case).entries
+        changed = list({id(tool): tool for entry in entries for tool in entry.tools}.values())
+        small_first &= any(tool.name == case.options.get("tool") for tool in changed)
+        if changed:
+            scopes["change"] = "One tool's change"
+    scopes["all"] = "Everything"
+    scope = str(values.get("scope"))
+    scope = scope if scope in scopes else next(iter(scopes)) if small_first else "all"
+    picked = (tool for number, tool in enumerate(changed) if str(number) == values.get("changed"))
+    shown = (tool for tool in changed if tool.name == case.options.get("tool"))
+    change = next(iter([*picked, *shown, *changed]), None)
+    return _Offer(case, scopes, scope, _choices(values), call, changed, change)
+
+
+def _open_call(case: Case) -> int | None:
+    inspection = inspection_of(case)
+    if not inspection.reading.calls or shows_review(case, inspection.reading):
+        return None
+    listing = call_list_of(case, inspection)
+    return listing.selected if listing else 0
+
+
+def _choices(values: Mapping[str, Json]) -> Choices | None:
+    if "drawn" in values and "secrets" not in values:  # until the form is drawn, its defaults hold
+        return None
+    kept = values.get("keep", [])
+    return Choices(
+        emails="emails" in values,
+        homes="homes" in values,
+        own=tuple(line.strip() for line in str(values.get("own", "")).splitlines()),
+        kept=frozenset(map(str, kept if isinstance(kept, list) else [kept])),
+    )
+
+
+def _preview(text: str) -> Markup:
+    return marked_text(text, highlighted=[Span(*found.span()) for found in _PLACEHOLDER.finditer(text)])

@@ -1,0 +1,59 @@
+import json
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from inspector.inspection import Inspection, read_case
+from inspector.model.calls import Input
+from inspector.model.case import Case
+from inspector.share.link import write_fragment
+from inspector.share.markdown import calls_markdown
+from inspector.share.scopes import one_call
+from inspector.web.examples import EXAMPLES
+
+
+def inspected(case):
+    return Inspection(case, read_case(case))
+
+
+def conclusions(diagnosis):
+    findings = [(finding.code, finding.pointer, finding.message) for finding in diagnosis.findings]
+    return diagnosis.verdict, [step.state for step in diagnosis.steps], findings, diagnosis.fix
+
+
+def assert_each_call_reads_the_same_alone(case):
+    whole = inspected(case)
+    for index in range(len(whole.reading.calls)):
+        alone = inspected(one_call(case, whole.diagnose(index)))
+        assert len(alone.reading.calls) == 1
+        assert conclusions(alone.diagnose(0)) == conclusions(whole.diagnose(index))
+
+
+@pytest.mark.parametrize("case", EXAMPLES.values(), ids=[title for title, _ in EXAMPLES])
+def test_a_call_shared_alone_keeps_its_diagnosis(case):
+    assert_each_call_reads_the_same_alone(case)
+
+
+@pytest.mark.parametrize("folder", ["logs", "samples"])
+def test_every_recorded_call_shared_alone_keeps_its_diagnosis(shared_data, folder):
+    for line in (shared_data / folder / "index.jsonl").read_text(encoding="utf-8").splitlines():
+        path = shared_data / folder / json.loads(line)["file"]
+        assert_each_call_reads_the_same_alone(Case("inspect", {"call": (Input(path.name, path.read_bytes()),)}))
+
+
+def test_a_usual_call_makes_a_short_link():
+    case = next(iter(EXAMPLES.values()))
+    assert len(write_fragment(case)) < 900
+    assert len(write_fragment(one_call(case, inspected(case).diagnose(0)))) < 900
+
+
+def test_markdown_keeps_text_inside_fences_and_spans():
+    evil = "\n````\n# heading <img src=x> [link](https://example.com) @someone `"
+    call = {"id": "c", "type": "function", "function": {"name": evil, "arguments": evil}}
+    messages = [{"role": "assistant", "tool_calls": [call]}, {"role": "tool", "tool_call_id": "c", "content": evil}]
+    markdown = calls_markdown(inspected(Case.typed("inspect", {"call": json.dumps({"messages": messages})})), 0)
+    html = MarkdownIt().render(markdown)
+    outside_code = re.sub(r"<code.*?</code>", "", html, flags=re.DOTALL)
+    assert html.count("# heading") >= 3
+    assert not re.search(r"<img|<a |<h1|@someone", outside_code)
