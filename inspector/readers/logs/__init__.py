@@ -58,6 +58,10 @@ class LogReader:
             self._take(record, origin, (index,))
         return True
 
+    def is_needless(self, line: bytes) -> bool:
+        """Whether the next line of the log that is being read can go unparsed."""
+        return self._current is not None and self._current.is_needless(line)
+
     def finish(self) -> None:
         """After the last input."""
         self._end_input()
@@ -70,8 +74,7 @@ class LogReader:
                 log = self._switch_to(format)
             elif log is None or not kind or kind in _API_TYPES:
                 return False
-        kind = log.kind_of(kind, record)
-        if handler := log.handlers.get(kind):
+        if handler := log.handlers.get(kind) or log.handlers.get(kind := log.kind_of(kind, record)):
             handler(log, record, Spot(origin, path))
         elif kind not in log.ignored:
             self._unknown[kind] += 1

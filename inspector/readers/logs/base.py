@@ -1,6 +1,7 @@
 """What the readers of all log formats share: adding calls, pairing results, and finding a subagent's parent."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, TypeAlias
@@ -63,7 +64,7 @@ class Log:
         self.cwd: str | None = None
         self.permission_mode: str | None = None
         self.agent: str | None = None  # the session or subagent whose calls these are
-        self._started: dict[Entry, float] = {}
+        self.started: dict[Entry, float | None] = {}  # in milliseconds, of the calls yet to be answered
         self._orphans: list[Spot] = []
 
     @staticmethod
@@ -72,8 +73,12 @@ class Log:
         raise NotImplementedError
 
     def kind_of(self, kind: str, record: Members) -> str:
-        """The key into `handlers`, for a format whose `type` is not the whole of it."""
+        """For a `type` that is no key into `handlers` by itself: the key into that or `ignored`."""
         return kind
+
+    def is_needless(self, line: bytes) -> bool:
+        """Whether this line, which is yet to be parsed, evidently would change nothing."""
+        return False
 
     def finish(self) -> None:
         """The input has ended."""
@@ -105,38 +110,36 @@ class Log:
         return known if known and _RANDOM_ID.search(call_id or "") else None
 
     def add(self, call_id: Json, name: Json, arguments: Arguments, time: float | None = None) -> Entry:
-        call_id = string(call_id)
+        call_id, name = string(call_id), sys.intern(name) if type(name) is str else ""
         entry = self.repeated(call_id)
         if entry is None:
-            entry = self.ledger.add(Entry(call_id, "", arguments, self.format, self.tools))
+            entry = self.ledger.add(Entry(call_id, name, arguments, self.format, self.tools))
             if self.agent is not None:
                 self.delegations.called(self.agent, entry)
-        entry.name, entry.arguments, entry.tools = string(name) or "", arguments, self.tools or entry.tools
+        else:
+            entry.name, entry.arguments, entry.tools = name, arguments, self.tools or entry.tools
         # A harness has deferred, inner and renamed tools that its log does not list, and says when one is unknown.
         entry.all_tools_known = False
         entry.harness, entry.cwd, entry.permission_mode = self.harness, self.cwd, self.permission_mode
         self.calls[call_id] = entry
-        self.start(entry, time)
+        self.started[entry] = time
         return entry
-
-    def start(self, entry: Entry, time: float | None) -> None:
-        if time is not None:
-            self._started[entry] = time
 
     def answered(self, call_id: Json, at: Spot) -> Entry | None:
         """The call that a result at `at` belongs to. A result without one is reported."""
-        call_id = string(call_id)
-        entry = (self.calls.get(call_id) or self.repeated(call_id)) if call_id else None
+        entry = (self.calls.get(call_id) or self.repeated(call_id)) if type(call_id) is str else None
         if entry is None:
             self._orphans.append(at)
         return entry
 
     def waited(self, entry: Entry, time: float | None) -> float | None:
         """Milliseconds from the call's record until `time`."""
-        return elapsed(self._started.pop(entry, None), time)
+        return elapsed(self.started.pop(entry, None), time)
 
     def conclude(self, entry: Entry, verdict: Verdict, told: Json, at: Spot, duration: float | None = None) -> None:
         """`told` is what the model was told, and stands at `at`."""
         outcome, stopped_at, reason = verdict
-        entry.result = Result(outcome, at.content, content_size(told), stopped_at, reason, duration_ms=duration)
-        entry.all_tools_known = verdict == UNKNOWN_TOOL and self.tools is not None and entry.name not in self.tools
+        size = len(told) if type(told) is str else content_size(told)
+        entry.result = Result(outcome, at.content, size, stopped_at, reason, duration_ms=duration)
+        if verdict is UNKNOWN_TOOL:
+            entry.all_tools_known = self.tools is not None and entry.name not in self.tools

@@ -1,7 +1,7 @@
 """Claude Code's transcripts, and its stream-json output, which holds the same messages."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -20,7 +20,6 @@ from inspector.readers.logs.records import (
     instant,
     items,
     members,
-    number,
     parse_quickly,
     plain_text,
     string,
@@ -31,6 +30,8 @@ from inspector.readers.tool_shapes import tools_at
 from inspector.syntax.document import Document
 
 _DELEGATING_TOOLS = ("Agent", "Task")
+_REQUEST = b'{"type":"api-request",'
+_BOOKKEEPING = (b'{"type":"api-request-blob",', b'{"type":"last-prompt",', b'{"type":"tools-used",', _REQUEST)
 _RULE_SOURCES = {
     "userSettings": "the user's settings",
     "projectSettings": "the project's settings",
@@ -42,34 +43,37 @@ _RULE_SOURCES = {
 
 
 class _Messages(Log):
+    """These methods run for every call of a large log, so the common case takes as few steps as it can."""
+
     harness = "claude-code"
 
     def assistant(self, record: Members, spot: Spot) -> None:
-        message = members(record.get("message"))
-        for index, block in items(message.get("content")):
-            if block.get("type") == "tool_use":
-                self.note_setting(record.get("cwd"))
-                self.agent = string(record.get("agentId"))
+        for index, block in enumerate(_blocks(record)):
+            if type(block) is dict and block.get("type") == "tool_use":
+                if record.get("cwd") != self.cwd:
+                    self.note_setting(record.get("cwd"))
+                self.agent = string(record["agentId"]) if "agentId" in record else None
                 arguments = spot.at("message", "content", index, "input").value_arguments(block.get("input"))
                 entry = self.called(block, arguments, record)
-                if entry.arguments.form != "value" and message.get("stop_reason") == "max_tokens":
+                if entry.arguments.form != "value" and record["message"].get("stop_reason") == "max_tokens":
                     entry.cut_off_by = "max_tokens"
 
     def called(self, block: Members, arguments: Arguments, record: Members) -> Entry:
         entry = self.add(block.get("id"), block.get("name"), arguments, instant(record.get("timestamp")))
-        entry.parent = string(record.get("parent_tool_use_id")) or entry.parent
+        if parent := record.get("parent_tool_use_id"):
+            entry.parent = string(parent)
         recover(entry)
         if entry.name in _DELEGATING_TOOLS:
             self.delegations.started(members(block.get("input")).get("prompt"), entry)
         return entry
 
     def user(self, record: Members, spot: Spot) -> None:
-        content = members(record.get("message")).get("content")
-        self.note_setting(None, record.get("permissionMode"))
+        if "permissionMode" in record:
+            self.note_setting(None, record["permissionMode"])
         if record.get("parentUuid") is None and (agent := string(record.get("agentId"))):
-            self.delegations.prompted(agent, plain_text(content))
-        for index, block in items(content):
-            if block.get("type") == "tool_result":
+            self.delegations.prompted(agent, plain_text(members(record.get("message")).get("content")))
+        for index, block in enumerate(_blocks(record)):
+            if type(block) is dict and block.get("type") == "tool_result":
                 self._result(block, record, spot.at("message", "content", index, "content"))
 
     def _result(self, block: Members, record: Members, at: Spot) -> None:
@@ -77,21 +81,26 @@ class _Messages(Log):
         if entry is None:
             return
         details = members(record.get("toolUseResult") or record.get("tool_use_result"))
-        decision, changed = record.get("permissionDecision"), "executedInput" in record
-        for _, meta in items(record.get("tool_result_meta")):
-            if meta.get("id") == entry.id:
-                decision, changed = meta.get("permission_decision"), meta.get("input_changed") is True
-        if block.get("is_error") is True or members(decision).get("decision") == "reject":
-            verdict = _failure(plain_text(block.get("content")), members(decision), "toolDenialKind" in record)
+        decision, changed = members(record.get("permissionDecision")), "executedInput" in record
+        if "tool_result_meta" in record:  # as stream-json has the same
+            meta = next((meta for _, meta in items(record["tool_result_meta"]) if meta.get("id") == entry.id), {})
+            decision, changed = members(meta.get("permission_decision")), meta.get("input_changed") is True
+        if block.get("is_error") is True or decision.get("decision") == "reject":
+            verdict = _failure(plain_text(block.get("content")), decision, "toolDenialKind" in record)
         else:
             verdict = wording.INTERRUPTED if details.get("interrupted") is True else wording.OK
-        waited = self.waited(entry, instant(record.get("timestamp")))
-        self.conclude(entry, verdict, block.get("content"), at, number(details.get("totalDurationMs")) or waited)
+        self.conclude(entry, verdict, block.get("content"), at, self.waited(entry, instant(record.get("timestamp"))))
         if "agentId" in details:
             self.delegations.started(details["agentId"], entry)
         if changed and entry.rewritten is None:
             message = "The arguments were changed before the call ran, and this log does not say to what."
             entry.report(Finding("rewrite-not-logged", "note", Hop.GATE, f"{message} The hook's events do."))
+
+
+def _blocks(record: Members) -> Sequence[Json]:
+    message = record.get("message")
+    content = message.get("content") if type(message) is dict else None
+    return content if type(content) is list else ()
 
 
 def _failure(text: str, decision: Members, marked_denied: bool) -> Verdict:
@@ -117,6 +126,7 @@ class Transcript(_Messages):
     def __init__(self, ledger: Ledger, delegations: Delegations) -> None:
         super().__init__(ledger, delegations)
         self._shapes: dict[str | None, Mapping[str, Tool] | None] = {}
+        self._in_force = b""  # how a request names the shape whose tools are in force
 
     @staticmethod
     def claims(kind: str, record: Members) -> bool:
@@ -126,14 +136,23 @@ class Transcript(_Messages):
             return kind in Transcript.handlers or kind in Transcript.ignored
         return kind in ("assistant", "user") and "session_id" not in record and _holds_blocks(record)
 
+    def is_needless(self, line: bytes) -> bool:
+        """Bookkeeping is two lines in five, and a third of the time that parsing takes."""
+        if not line.startswith(_BOOKKEEPING):
+            return False
+        return self._in_force in line or not line.startswith(_REQUEST)
+
     def _shape(self, record: Members, spot: Spot) -> None:
         if members(record.get("shape")).get("tools"):
             self.declare(spot.at("shape", "tools"))
             self._shapes[string(record.get("shapeHash"))] = self.tools
+            self._request(record, spot)
 
     def _request(self, record: Members, spot: Spot) -> None:
         """A shape is logged once, and later requests return to it by its hash."""
-        self.tools = self._shapes.get(string(record.get("shapeHash")), self.tools)
+        digest = string(record.get("shapeHash"))
+        if digest in self._shapes:
+            self.tools, self._in_force = self._shapes[digest], json.dumps(digest).encode()
 
     def _permission_mode(self, record: Members, spot: Spot) -> None:
         self.note_setting(None, record.get("permissionMode"))

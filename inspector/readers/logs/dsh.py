@@ -159,7 +159,7 @@ class Session(Log):
         announced = self._announced.pop(string(data.get("callId")), None)
         arguments = spot.at("data", "arguments").text_arguments(data.get("arguments"))
         self._latest = entry = announced or self.add(data.get("callId"), data.get("name"), arguments)
-        self.start(entry, number(record.get("time")))
+        self.started[entry] = number(record.get("time"))
         if str(entry.name).startswith("subagent") and arguments.form == "text":
             self.delegations.started(members(parse_quickly(arguments.quick)).get("prompt"), entry)
 

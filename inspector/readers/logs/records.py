@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from types import MappingProxyType
 from typing import TypeAlias
@@ -21,6 +21,8 @@ from inspector.syntax.strict import load
 Origin: TypeAlias = Document | Callable[[], Passage]
 Members: TypeAlias = Mapping[str, Json]
 
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_MILLISECOND = timedelta(milliseconds=1)
 _NO_MEMBERS: Members = MappingProxyType({})
 
 
@@ -45,17 +47,17 @@ def number(value: Json) -> float | None:
 
 
 def instant(value: Json) -> float | None:
-    """In milliseconds, from those or from an ISO date."""
+    """In milliseconds, from those or from an ISO date with a time zone."""
     if type(value) is not str:
         return number(value)
     try:
-        return datetime.fromisoformat(value).timestamp() * 1000
-    except (ValueError, OverflowError, OSError):
+        return (datetime.fromisoformat(value) - _EPOCH) // _MILLISECOND
+    except (ValueError, TypeError):
         return None
 
 
 def elapsed(start: float | None, end: float | None) -> float | None:
-    return None if start is None or end is None or end < start else round(end - start, 1)
+    return None if start is None or end is None or end < start else end - start
 
 
 def plain_text(content: Json) -> str:
