@@ -16,6 +16,7 @@ from inspector.syntax.document import Cursor, Document
 BARE = "bare arguments"
 
 _JSON_LIKE = re.compile(r"""\{|\[\s*+["'{\[]|^\s*+\[\s*+\d|"[^"\n]{0,200}+"\s*+:""")
+_DEFINITIONS = "a JSON Schema, a tool in any provider's shape, a list of tools, and a request that holds one"
 _LEVELS = ("level", "levelname", "severity", "lvl", "log.level")
 _TIMES = ("ts", "time", "timestamp", "@timestamp", "asctime")
 _ENVELOPE_KEYS = frozenset(("jsonrpc", "function", "tool_calls", "choices", "tools"))
@@ -96,6 +97,10 @@ class Leftovers:
         self.pieces = rest
 
     def report_rest(self, ledger: Ledger) -> None:
+        if self.defining and self.pieces and not (self.account.formats or ledger.declarations.lists):
+            message = f"No tool definition was found in {self.account.source}. Looked for {_DEFINITIONS}"
+            ledger.report(Finding("no-definition-found", "warning", None, message))
+            return
         if self._is_stream() or not (ledger.entries or ledger.declarations.lists):
             return
         unread = self._dropped

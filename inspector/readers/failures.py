@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 from inspector.model.calls import Arguments, Input
 from inspector.model.findings import Finding, Hop
@@ -18,18 +19,26 @@ from inspector.readers.result_shapes import result_of
 from inspector.syntax.document import Cursor, Document
 from inspector.syntax.encoding import decode
 
+_MOST_ERRORS = 50
 _GROQ = "Groq failed generation"
 _ERROR_WORDS = re.compile(
     r"Error code: \d{3}|API ?Error|BadRequest|invalid_request_error|INVALID_ARGUMENT|ValidationException"
     r"|\b(?:tools|messages|toolConfig\.tools)[.\[]\d|Invalid (?:schema|JSON payload|'tools)|function_declarations\[\d"
-    r"|toolResult blocks|toolConfig field|validation errors? detected|tool_use ids|No tool (?:output|call) found"
+    r"|toolResult blocks|toolConfig field|validation errors? detected|tool_use\W+ids|No tool (?:output|call) found"
+    r"|tool names must be unique|too many (?:strict tools|(?:optional )?parameters|states for serving)"
+    r"|compiled grammar|schema is too complex|unable to submit request|function (?:call|response) (?:turn|parts)"
+    r"|duplicate function declaration|invalid function name|missing a thought_signature|JSON schema is invalid"
+    r"|must be followed by tool messages|must be a response to a|already defined at toolConfig|in context=\("
+    r"|Invalid '(?:messages|input)|schemas? contains|duplicate (?:item found|value for)|\.input_schema[.:]",
+    re.IGNORECASE,
 )
+_PROSE = re.compile(r"""(?![\w.]+[(=])[^\s{"'][^{"]{10,400}""")
 _MALFORMED_NAME = re.compile(r"[^:]*: *(?:print\(|call:|default_api[.:])*+([\w.-]+) ?[({]")
 
 
 def is_error_text(text: str) -> bool:
     """Whether this is a provider's complaint. Broken arguments may quote one, but they open as JSON does."""
-    return not text.lstrip().startswith(("{", "[{", "```")) and _ERROR_WORDS.search(text) is not None
+    return not text.lstrip().startswith(("{", "[{", '"', "```")) and _ERROR_WORDS.search(text[:10_000]) is not None
 
 
 def error_lines(source: Input) -> dict[int, str]:
@@ -38,10 +47,14 @@ def error_lines(source: Input) -> dict[int, str]:
         return {}
     content = source.content
     text = content if isinstance(content, str) else decode(open_bytes(source).read(MB))[0]
-    if not _ERROR_WORDS.search(text):
-        return {}
     lines = enumerate(re.split(r"\r\n?|\n", text), 1)
-    return {number: line.strip() for number, line in lines if _ERROR_WORDS.search(re.split(r'[{"]', line)[0])}
+    return dict(islice(((number, line.strip()) for number, line in lines if _opens_with_error(line)), _MOST_ERRORS))
+
+
+def _opens_with_error(line: str) -> bool:
+    """A line of a print or of indented JSON may hold the same words within a string."""
+    prose = _PROSE.match(line)
+    return prose is not None and _ERROR_WORDS.search(prose[0]) is not None
 
 
 def read_failure(cursor: Cursor, ledger: Ledger, pairing: Pairing, scope: Scope) -> bool:

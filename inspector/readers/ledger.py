@@ -4,14 +4,16 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import cast
 
-from inspector.model.calls import Call, Reading, Result, Seen, Tool, ToolList
-from inspector.model.findings import Finding, Hop
+from inspector.model.calls import Call, Reading, Seen, Tool, ToolList
+from inspector.model.findings import Finding, Hop, Severity
 from inspector.readers.declarations import Declarations, Reach
 from inspector.readers.entry import Entry
 from inspector.readers.recurrence import Recurrences, Telling
 from inspector.syntax.document import Cursor
 
 __all__ = ["Account", "Entry", "Ledger", "Telling"]
+
+_MOST_ORPHANS = 20
 
 
 @dataclass(slots=True)
@@ -38,6 +40,7 @@ class Ledger:
         self._by_id: dict[str, Entry] = {}
         self._recurrences = Recurrences()
         self._account = Account("")
+        self._orphans = 0
         self._first_entry = 0
         self._inherited = False  # the tools in force come from an earlier input
         self._repeats: set[Entry] = set()
@@ -55,8 +58,11 @@ class Ledger:
         self.saw("provider error")
         self.provider_errors[error] = None
 
-    def report_orphan(self, message: str, at: Cursor) -> None:
-        self.report(Finding("orphan-result", "warning", Hop.FEEDBACK, message, place=at.json_text().place()))
+    def report_orphan(self, message: str, at: Cursor, severity: Severity = "warning") -> None:
+        """A log of results alone would give a finding for each line, so past a few they are only counted."""
+        self._orphans += 1
+        if self._orphans <= _MOST_ORPHANS:
+            self.report(Finding("orphan-result", severity, Hop.FEEDBACK, message, place=at.json_text().place()))
 
     def declare(self, tools: ToolList, reach: Reach = "all", complete: bool = True) -> None:
         self._account.tools.update(tool.name for tool in tools.tools)
@@ -102,12 +108,6 @@ class Ledger:
         """The latest call with this id."""
         return None if call_id is None else self._by_id.get(call_id)
 
-    def answer(self, call_id: str | None, result: Result) -> Entry | None:
-        entry = self.find(call_id)
-        if entry:
-            entry.result = result
-        return entry
-
     def set_calls_aside(self) -> None:
         """The calls so far will be listed only if no other is found."""
         self._aside, self.entries = self.entries, []
@@ -126,6 +126,8 @@ class Ledger:
     def close(self, given: Mapping[str, Tool]) -> Reading:
         """`given` are the tools that apply to every call."""
         self._recurrences, self._by_id = Recurrences(), {}
+        if (more := self._orphans - _MOST_ORPHANS) > 0:
+            self.report(Finding("orphan-result", "warning", Hop.FEEDBACK, f"More results answer no call: {more:,}"))
         self.entries, self._aside = self.entries or self._aside, []
         self._settle_tools(given)
         calls = _parents_first(self.entries)

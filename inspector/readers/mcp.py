@@ -9,6 +9,7 @@ from inspector.model.values import Json
 from inspector.readers.call_shapes import MCP, MCP_CALL
 from inspector.readers.fields import key_of, label_of, member
 from inspector.readers.ledger import Entry, Ledger
+from inspector.readers.recurrence import content_of
 from inspector.readers.result_shapes import mcp_result, rpc_error
 from inspector.readers.tool_shapes import tool_list
 from inspector.syntax.document import Cursor
@@ -98,6 +99,9 @@ class McpTraffic:
             return
         entry = MCP_CALL.read(message)
         entry.id = request_id
+        waiting = self._in_flight.get(request_id or "")
+        if waiting and content_of(waiting[-1]) == content_of(entry):
+            return  # a proxy logs a message as it comes and as it goes
         resumed = key_of(message["params"].value, "inputResponses", "requestState")
         entry = (resumed and self._awaiting_input.pop(entry.name, None)) or self._ledger.add(entry)
         if request_id is not None:
@@ -124,8 +128,8 @@ class McpTraffic:
             return
         waiting = self._in_flight.get(request_id)
         if not waiting:
-            if for_tool:
-                self._ledger.report_orphan(f"The result with id `{request_id}` answers no `tools/call` here", message)
+            if for_tool and self._ledger.find(request_id) is None:
+                self._ledger.report_orphan(f"The result for `{request_id}` answers no call in this input", message)
             return
         entry = waiting.pop()
         if waiting:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
-from inspector.model.findings import Finding, Hop
+from inspector.model.findings import Finding
 from inspector.model.wording import counted, listed, shortened
 from inspector.readers.fields import label_of
 from inspector.readers.history import History, is_refused_orphan, repeated_id
@@ -117,5 +117,4 @@ class Pairing:
         which = f"The result for `{label}`" if label else "A result"
         message = f"{which} answers no call {'before it in this request' if history else 'in this input'}"
         severity = history.severity(is_refused_orphan(answer)) if history else "warning"
-        place = answer.at.json_text().place()
-        self._ledger.report(Finding("orphan-result", severity, Hop.FEEDBACK, message, place=place))
+        self._ledger.report_orphan(message, answer.at, severity)

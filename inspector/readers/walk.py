@@ -175,7 +175,8 @@ class Walker:
             tool_lists.declare_list(listed, None, "more" if scope.in_traffic else "server", self._ledger)
             return True
         if scope.history is None and not scope.in_message:
-            if any(speaker_of(item) not in (None, ASSISTANT) for item in listed):
+            is_output = listed.path[-1:] == ("output",) and scope.in_traffic  # it may hold built-in tools' results
+            if not is_output and any(speaker_of(item) not in (None, ASSISTANT) for item in listed):
                 return self._read_history(listed, History(False, scope.partial), scope)
             scope = replace(scope, telling=Telling(self._documents, scope.telling.replay))
         return self._visit_all(listed, scope)

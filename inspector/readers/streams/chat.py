@@ -59,18 +59,16 @@ def _add(
         label_of(body.value, "name"),
         label_of(fragment.value, "index"),
     )
-    by_id: Hashable = stream, "id", call_id, index
-    keys: list[Hashable] = [(stream, index), (format, number, index)]
-    if call_id is not None:
-        keys.insert(0, by_id)
+    keys: list[Hashable] = [(stream, index, call_id), (stream, index)] if call_id else [(stream, index)]
+    in_any_reply = format, number, index
     draft = drafts.find(*keys)
-    if draft is None and name is None:  # it continues a call, though it has no index or one of its own
-        draft = drafts.find(stream) if index is None or call_id is None else None
+    if draft is None and name is None:  # it continues a call, under a new index or in a chunk with a new id
+        draft = drafts.find(stream, in_any_reply) if index is None or call_id is None else None
     if draft is None or (name is not None and _starts_another(draft, call_id, name, arguments, position)):
         if not (call_id or name or arguments.value):
             return
-        first = free_arguments(arguments[0]) if body.path[-1:] == ("custom",) else NO_ARGUMENTS
-        draft = drafts.open(Entry(call_id, name, first, format), stream, stream, (format, number), *keys)
+        first = free_arguments(arguments) if fragment["custom"] else NO_ARGUMENTS
+        draft = drafts.open(Entry(call_id, name, first, format), stream, *keys, stream, in_any_reply, (format, number))
     elif name is not None and name != draft.entry.name:
         draft.entry.name = (draft.entry.name or "") + name
     draft.entry.id = draft.entry.id or call_id
@@ -90,8 +88,10 @@ def _starts_another(draft: Draft, call_id: str | None, name: str, arguments: Cur
         return name != entry.name or not (begun or arguments.value) or (opens and _is_complete(draft))
     if name != entry.name:
         return begun
-    again = draft.ended or position > 0 or call_id is None
-    return again and opens and bool(arguments.value or draft.ended) and (draft.ended or (begun and _is_complete(draft)))
+    if draft.ended:
+        return opens
+    could_be_twin = position > 0 or call_id is None
+    return could_be_twin and opens and begun and bool(arguments.value) and _is_complete(draft)
 
 
 def _is_complete(draft: Draft) -> bool:

@@ -1,0 +1,123 @@
+import json
+
+import pytest
+
+from inspector.model.calls import Input
+from inspector.readers import read
+from tests.readers.traffic import (
+    OSLO,
+    SCHEMA,
+    USER,
+    assistant,
+    chat_call,
+    chat_tool,
+    faults,
+    lines,
+    mcp_tool,
+    reading,
+    request,
+    sent,
+)
+
+TOOLS = [mcp_tool()]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        OSLO,
+        {},
+        None,
+        [1],
+        {"name": "Bo", "description": "x"},
+        {"name": "ls", "args": ["-l"]},
+        {"tools": [{"name": "saw"}]},
+        {"type": "object"},
+    ],
+)
+def test_json_of_no_known_shape_is_arguments_when_there_are_tools(arguments):
+    assert sent(reading(arguments, tools=TOOLS)) == [(None, json.dumps(arguments))]
+
+
+@pytest.mark.parametrize("text", [json.dumps([OSLO, {}]), lines(OSLO, {})])
+def test_several(text):
+    assert sent(reading(text, tools=TOOLS)) == [(None, '{"city": "Oslo"}'), (None, "{}")]
+
+
+@pytest.mark.parametrize("arguments", [{"content": json.dumps(chat_call())}, {"messages": [USER], "model": "m"}])
+def test_a_tools_own_parameters_outweigh_a_likeness_to_traffic(arguments):
+    tool = mcp_tool(schema={"properties": {"content": {}, "messages": {}, "model": {}}})
+    assert sent(reading(arguments, tools=[tool])) == [(None, json.dumps(arguments))]
+
+
+def test_without_tools_sound_json_is_only_json():
+    found = reading(OSLO)
+    assert [passage.text for passage in found.other_json] == ['{"city": "Oslo"}']
+    assert faults(found) == [(None, "no-call-found", "note")]
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments"),
+    [('{"city": "Oslo",}', '{"city": "Oslo",}'), ('"arguments": "{\\"a\\": 1}",', '{"a": 1}'), ('"arguments": ""', "")],
+)
+def test_broken_json_and_a_lone_member_need_no_tools(text, arguments):
+    found = reading(text)
+    assert (sent(found), found.calls[0].arguments.form) == ([(None, arguments)], "text")
+
+
+def test_prose_is_arguments_only_for_given_tools():
+    assert sent(reading("Oslo please")) == []
+    assert sent(reading("Oslo please", tools=TOOLS)) == [(None, "Oslo please")]
+
+
+def test_arguments_in_a_log_record():
+    record = {"ts": 1, "level": "error", "msg": "failed", "payload": json.dumps(OSLO)}
+    assert sent(reading(record, tools=TOOLS)) == [(None, '{"city": "Oslo"}')]
+
+
+def test_either_box_may_hold_either():
+    for found in (reading(lines(SCHEMA, OSLO)), reading(SCHEMA, tools=[OSLO])):
+        assert (sent(found), found.calls[0].tools[""].schema) == ([(None, '{"city": "Oslo"}')], SCHEMA)
+
+
+def test_unknown_json_beside_traffic_is_left_out_and_counted():
+    found = reading(request(assistant(chat_call()), tools=[chat_tool()]), {"input_tokens": 9})
+    assert (len(found.calls), faults(found)) == (1, [(None, "unread-documents", "note")])
+
+
+@pytest.mark.parametrize(
+    ("error", "quoted"),
+    [
+        (
+            {"error": {"type": "invalid_request_error", "message": "Too long", "param": "tools[0]"}},
+            "Too long\ntools[0]",
+        ),
+        ("Error code: 400 - {'error': {'message': 'Bad tool', 'code': 400}}", "Bad tool"),
+        ("tools.37.custom.input_schema: bad", "tools.37.custom.input_schema: bad"),
+        (
+            "Invalid schema for function 'a': {'type': 'x'} is bad",
+            "Invalid schema for function 'a': {'type': 'x'} is bad",
+        ),
+        ({"message": "Malformed input request: toolConfig.tools.0"}, "Malformed input request: toolConfig.tools.0"),
+    ],
+)
+def test_a_providers_error_is_not_arguments(error, quoted):
+    asked = json.dumps(request(USER, tools=[chat_tool()]))
+    error = error if isinstance(error, str) else json.dumps(error)
+    for found in (reading(asked, error), reading(f"{asked}\n{error}"), reading(error, tools=[asked])):
+        assert (found.provider_errors, sent(found)) == ((quoted,), [])
+
+
+def test_each_input_says_what_it_was():
+    found = reading(f"```json\n{json.dumps(chat_call())}\n```", tools=[TOOLS])
+    assert [(seen.source, seen.formats, seen.layers, seen.calls, seen.tools) for seen in found.seen] == [
+        ("tools0", ("MCP",), (), 0, 1),
+        ("input0", ("OpenAI Chat",), ("Markdown fence",), 1, 0),
+    ]
+
+
+def test_progress_counts_the_bytes_of_all_inputs():
+    data = lines(*(chat_call(f"c{number}") for number in range(3))).encode()
+    done = []
+    read([Input("a", data), Input("b", data)], progress=done.append)
+    assert (done == sorted(done), done[-1]) == (True, 2 * len(data))
