@@ -1,6 +1,7 @@
 """Taking one layer off a text, so that every character can still be traced to the paste."""
 
 import html
+import json
 import re
 from collections.abc import Callable
 from typing import Literal
@@ -21,6 +22,8 @@ _ESCAPES: dict[Dialect, str] = {
     "shell": rf"""{_BYTE_RUN}|\\(?:{_UTF16}|U00(?:0\h|10)\h{{4}}|[abefnrtv"'?\\])""",
 }
 ESCAPES = {dialect: re.compile(pattern.replace(r"\h", "[0-9a-fA-F]")) for dialect, pattern in _ESCAPES.items()}
+
+_NOT_RAW_IN_JSON = re.compile(r'["\\\x00-\x1f]')
 
 _COLOUR = r"\[[0-9;:?]*[A-Za-z]"
 _REAL_CODE = rf"\x1b(?:{_COLOUR}|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\(B)"
@@ -59,6 +62,10 @@ class Rewriter:
             self.write(replace(found[0]), found.start())
             position = found.end()
         self.copy(position, span.end)
+
+    def copy_escaped(self, span: Span) -> None:
+        """Copies `span` as it is written within a JSON string."""
+        self.substitute(span, _NOT_RAW_IN_JSON, lambda character: json.dumps(character)[1:-1])
 
     def finish(self, end: int, layer: str | None = None) -> Derived:
         """The new text, whose end stands at `end` in the passage."""
@@ -117,6 +124,14 @@ def without_colours(passage: Passage, *, spelt_too: bool = True) -> Passage:
     codes = re.compile(f"{_QUOTED}|{_SPELT_CODE}")
     bare = substituted(passage, codes, lambda found: found if found[0] in "\"'" else "", "colour codes")
     return passage if bare.text == text else bare
+
+
+def without_padding(passage: Passage) -> Passage:
+    """Removes the spaces that a terminal leaves at the end of every line that is copied from it."""
+    lines = [line for line in passage.text.split("\n")[:-1] if line]
+    if len(lines) < 2 or not all(line.endswith(" ") for line in lines):
+        return passage
+    return substituted(passage, re.compile(r"(?<! ) ++$", re.M), lambda _: "", "padding at line ends")
 
 
 def without_line_prefixes(passage: Passage) -> Passage:

@@ -46,7 +46,10 @@ def pieces(source: Input, progress: Progress | None = None) -> Iterator[Piece]:
     elif size > MAX_DOCUMENT_BYTES:
         raise Refusal(f"{source.name} is larger than {DOCUMENT_LIMIT}")
     else:
-        yield from pieces_in(text.passage(0, size, 1))
+        whole = text.passage(0, size, 1)
+        if not whole.text.strip():
+            yield Finding("empty-input", "warning", None, f"`{source.name}` is empty")
+        yield from pieces_in(whole)
         if progress:
             progress(size)
     if not text.data.whole:

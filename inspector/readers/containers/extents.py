@@ -16,6 +16,7 @@ LOG_PREFIX = re.compile(
     r"|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b)"
 )
 _MARGIN = re.compile(r"\n(?=[^\s}\]\"'])")
+_GOES_ON = re.compile(r"(?!,$)[^\n]*[{\[,]$", re.M)
 _DEBRIS = re.compile(r"""\s*+[}\]]|\s*+,?\s*+"[^"\n]*+"\s*+:|[^{\n]{0,200}?"\s*+\}|"\s*+,""")
 
 
@@ -38,6 +39,17 @@ def closed_end(text: str, start: int, limit: int | None = None, *, sound: bool =
     return None
 
 
+def object_end(text: str, start: int) -> int | None:
+    """Just past the brace that closes the one at `start`, however its square brackets are paired."""
+    depth, position = 0, start
+    while found := _BROKEN_STEP.match(text, position):
+        depth += {"{": 1, "}": -1}.get(found[1], 0)
+        position = found.end()
+        if depth == 0:
+            return position
+    return None
+
+
 def has_debris(text: str, position: int) -> bool:
     """Whether more of the same JSON follows what seemed its end: a spare bracket, or further members."""
     return bool(_DEBRIS.match(text, position))
@@ -53,7 +65,7 @@ def broken_end(text: str, start: int, in_log: bool) -> int:
         if end is not None:
             # Strings that are quoted wrongly hide brackets, so the rest of the line counts too.
             end = max(end, text.rfind("}", end, line_end(text, end)) + 1)
-            if not has_debris(text, end):
+            if not has_debris(text, end) and not _GOES_ON.match(text, end):
                 return end
         if limit or horizon == len(text):
             limit = limit or horizon

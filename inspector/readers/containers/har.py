@@ -11,7 +11,6 @@ from inspector.syntax.document import Cursor, Document
 from inspector.syntax.encoding import decode
 
 _TRAFFIC = re.compile(r"\s*+(?:[{\[]|data:|event:|id:|retry:|:)")
-_ERROR = re.compile(r'[\s\[]*+\{\s*+(?:"type":\s*+"error",\s*+)?"error"')
 
 
 def is_har(document: Document) -> bool:
@@ -24,7 +23,7 @@ def har_bodies(document: Document) -> Iterator[Passage | Finding]:
     bodies = (body for entry in document.root["log"]["entries"] for body in _bodies(entry))
     none = True
     for body in bodies:
-        if _TRAFFIC.match(body.text) and (is_envelope(body.text) or _ERROR.match(body.text)):
+        if _TRAFFIC.match(body.text) and is_envelope(body.text):
             none = False
             yield body
     if none:

@@ -1,12 +1,11 @@
 """Reading a request, reply or call that is not quite JSON, and saying what was wrong with it."""
 
-import json
 import re
 from dataclasses import replace
 
 from inspector.model.findings import Finding
 from inspector.model.text import Derived, Passage, Span
-from inspector.readers.containers.extents import closed_end
+from inspector.readers.containers.extents import object_end
 from inspector.readers.containers.kinds import Mended, traced
 from inspector.syntax.layers import Rewriter
 from inspector.syntax.prints.lost import lost_marker
@@ -15,17 +14,20 @@ from inspector.syntax.strict import is_strict
 
 _ARGUMENTS = re.compile(r'"(?:arguments|input|args)"\s*+:\s*+(?P<quote>"?)(?=\{\s*+[^\s\\])')
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\u[0-9a-fA-F]{4}|\\[^u])*+(?P<closed>"?)|[{}\[\],:]|[^\s{}\[\],:"]++', re.S)
-_NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f]')
 _LOST = lost_marker("cut off")
 _MOST_FAULTS = 10
 
 
 def mend(original: Passage) -> tuple[Mended, list[Finding]] | None:
     """The document that `original` was meant to be, with its faults; None if there is no honest reading."""
+    passage: Passage
     passage, findings, damage = _with_arguments_set_apart(original)
-    mended = repair(passage.text)
+    is_cut = is_only_cut_off(passage) or (mended := repair(passage.text)).cut_off
+    if is_cut and damage and not (mended := repair(original.text)).cut_off:
+        # The arguments lack a brace, and took the document's own.
+        passage, findings, damage, is_cut = original, [], [], False
     supplied = 0
-    if mended.cut_off:
+    if is_cut:
         passage, supplied = _closed(passage)
         mended = repair(passage.text)
         findings.append(_cut_off(original))
@@ -37,19 +39,25 @@ def mend(original: Passage) -> tuple[Mended, list[Finding]] | None:
     return Mended(whole, original, sorted(damage), len(whole.text.rstrip()) - supplied), findings
 
 
+def is_only_cut_off(passage: Passage) -> bool:
+    """Sound up to where it stops: the usual damage in a large document, and the quickest to tell."""
+    closed, supplied = _closed(passage)
+    return supplied > 0 and is_strict(closed.text)
+
+
 def _with_arguments_set_apart(original: Passage) -> tuple[Derived, list[Finding], list[int]]:
     """Broken arguments are the model's, and are diagnosed with their call, so an empty object stands in for them."""
     text, out = original.text, Rewriter(original)
     findings, damage, position = [], [], 0
     search_from = 0
-    while (found := _ARGUMENTS.search(text, search_from)) and (end := closed_end(text, found.end())):
+    while (found := _ARGUMENTS.search(text, search_from)) and (end := object_end(text, found.end())):
         span, search_from = Span(found.end(), end), end
         arguments = text[span.start : span.end]
         if found["quote"]:
             if not text.startswith('"', end) or is_strict(f'"{arguments}"'):
                 continue
             out.copy(position, span.start)
-            out.substitute(span, _NEEDS_ESCAPE, lambda character: json.dumps(character)[1:-1])
+            out.copy_escaped(span)
             findings.append(_lost_escapes(original, span))
         elif is_strict(arguments):
             continue

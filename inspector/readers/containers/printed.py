@@ -1,5 +1,6 @@
 """Python's and JavaScript's prints as documents, with what must be said about them."""
 
+import re
 from collections.abc import Iterator
 
 from inspector.model.findings import Finding
@@ -9,16 +10,21 @@ from inspector.readers.containers.kinds import Piece, Printed
 from inspector.readers.containers.signs import is_envelope
 from inspector.syntax.prints import Print
 
+_FIRST_KEY_AS_JSON = re.compile(r'[\s{\[]*+"')
 _PRINT_WHOLE = {
     "Python": "`print(value.model_dump_json())`, or `print(json.dumps(value))` for a dict",
     "JavaScript": "`console.log(JSON.stringify(value))`",
 }
 
 
+def starts_as_json(printed: Print) -> bool:
+    return bool(_FIRST_KEY_AS_JSON.match(printed.passage.parent.text, printed.start))
+
+
 def is_credible(printed: Print) -> bool:
     """Whether to take this for a print, rather than for arguments that a model wrote wrongly."""
     if is_envelope(printed.passage.text):
-        return bool(printed.language) or "'" in printed.passage.parent.text[printed.start : printed.end]
+        return bool(printed.language) or not starts_as_json(printed)
     return bool(printed.classes) or (printed.as_printed and not printed.cut_off)
 
 

@@ -11,8 +11,8 @@ from inspector.readers.containers.events import event
 from inspector.readers.containers.extents import LOG_PREFIX, broken_end, closed_end, has_debris, line_end
 from inspector.readers.containers.kinds import Found, Loose, Piece
 from inspector.readers.containers.members import MEMBERS, lone_members
-from inspector.readers.containers.mending import mend
-from inspector.readers.containers.printed import is_credible, print_pieces
+from inspector.readers.containers.mending import is_only_cut_off, mend
+from inspector.readers.containers.printed import is_credible, print_pieces, starts_as_json
 from inspector.readers.containers.signs import is_envelope
 from inspector.syntax.prints import Print, translate
 from inspector.syntax.strict import is_strict
@@ -23,21 +23,21 @@ _OPENERS = {
     "event": r"^[ \t]*+data:",
     "members": MEMBERS,
     "escaped": r"""[{\[](?:[\s{\[]|\\++[nrt]){0,200}+\\++"|(?<!\\)\\++"(?:\w++\\++"\s*+:|[{\[])""",
-    "doubled": r'\[?\{\s*+""\w',
+    "doubled": r'\[?\{\s*+""[^"\n]++""',
     "entities": r"\[?\{\s*+&(?:quot|#34);",
     "quoted": r"""(?<![\w\\])(?:b?["']|\$')""",
     "bracket": (
         r"""\A(?:\{|\[\s*+["'\[])|\{(?=\s*+(?:["'“‘]|\{"|[\w$]++\s*+:|/[/*]|\\n))|\{(?=\}\{)|^\{\}$"""
+        r"|(?:(?<=arguments[:=] )|(?<=args[:=] )|(?<=arguments=)|(?<=args=))\{\}"
         r"|\[(?=[\s│]*+(?:\{|\[\s*+\{|(?:[\w.]+\.)?(?:[A-Z]\w*+|namespace)(?:\(\s*+\w++=| \{)))"
     ),
     "instance": r"\b(?:[A-Z]\w*+|namespace)(?:\[[\w., ]{1,80}\])?\([\s│]*+\w++=",
-    "fields": r"""(?<![\w.=-])[a-z_]\w*+=(?=['"\[{<\d]|None|True|False|[A-Z]\w*+\()""",
+    "fields": r"""(?<![\w.=(-])(?<!, )[a-z_]\w*+=(?=['"\[{<\d]|None|True|False|[A-Z]\w*+\()""",
 }
 _OPENER = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _OPENERS.items()), re.M)
 _FENCE_END = re.compile(r"^[ \t]*+(?:```|~~~)[`~]*+|(?<!`)```++[ \t]*+$", re.M)
 _BETWEEN_DOCUMENTS = re.compile(r"[\s,;\x1e]*+")
 _ANOTHER_OBJECT = re.compile(r"[ \t]*+(?=\{)")
-_FIRST_KEY_AS_JSON = re.compile(r'[\s{\[]*+"')
 _JSON_PUNCTUATION = re.compile(r'[{}"]')
 _LEAD = 200  # how much of a line before a value is looked at
 
@@ -138,6 +138,8 @@ class Scanner:
                 return Found(run_end, [Loose(passage.slice(Span(start, run_end)))])
             if not has_debris(self.text, end) or self._within_brackets(start) or (start and is_envelope(json)):
                 return Found(end, [passage.slice(Span(start, end))])
+        if not start and not end and is_only_cut_off(passage):
+            return self._broken(passage, start)
         printed = translate(passage, start)
         if isinstance(printed, Print) and is_credible(printed) and not self._is_faulty_json(printed):
             return Found(printed.end, print_pieces(printed, alone=not self._consumed))
@@ -162,7 +164,7 @@ class Scanner:
         """JSON that a lenient eye could take for source code, though only its end or its arguments are amiss."""
         if has_debris(self.text, printed.end) and not printed.classes and not self._within_brackets(printed.start):
             return not printed.start or not is_envelope(printed.passage.text)
-        if printed.classes or not _FIRST_KEY_AS_JSON.match(self.text, printed.start):
+        if printed.classes or not starts_as_json(printed):
             return False
         mended = mend(self.passage.slice(Span(printed.start, printed.end)))
         return mended is not None and all(

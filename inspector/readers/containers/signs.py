@@ -15,6 +15,8 @@ _ENVELOPE = re.compile(
     + _KEY
     + rf"""|\btype{_KEY}["'](?:tool[_-]\w+|function\w*|response\.[\w.]+|content_block_\w+|message_\w+)["']"""
     + rf"""|\btype{_KEY}["']object["']\s*+,\s*+["']?(?:properties|required|additionalProperties)\b"""
+    + rf"""|\bproperties{_KEY}\{{\s*+["']?\w++{_KEY}\{{\s*+["']?type{_KEY}["'](?:string|integer|number|boolean|array)"""
+    + rf"""|\berror{_KEY}\{{\s*+["']?(?:message|type|code){_KEY}"""
     + rf"""|\brole{_KEY}["'](?:assistant|tool|model)["']"""
     + rf"""|\b(?:tools|choices|candidates|messages){_KEY}\[\s*+(?:\{{|[A-Z]\w*\()"""
     + rf"""|\barguments{_KEY}["']\{{"""

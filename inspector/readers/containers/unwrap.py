@@ -13,7 +13,13 @@ from inspector.readers.containers.quoting import worth_opening
 from inspector.readers.containers.scanner import Scanner
 from inspector.readers.containers.signs import has_model_markup, is_envelope, looks_like_json
 from inspector.syntax.document import Document
-from inspector.syntax.layers import unescaped, with_plain_line_ends, without_colours, without_line_prefixes
+from inspector.syntax.layers import (
+    unescaped,
+    with_plain_line_ends,
+    without_colours,
+    without_line_prefixes,
+    without_padding,
+)
 from inspector.syntax.tree import TooDeep
 
 _MOST_LAYERS = 4 * MAX_ESCAPE_LAYERS
@@ -64,10 +70,10 @@ def _from_text(passage: Passage) -> Iterator[Piece]:
     if len(bare.layers) > len(passage.layers):
         yield from pieces_in(bare)
     elif has_model_markup(text):
-        escaped = _ESCAPED_WHOLE.fullmatch(text)
-        yield from (
-            pieces_in(unescaped(bare, Span(0, len(text)), "json", "backslash escaping")) if escaped else [Loose(bare)]
-        )
+        if _ESCAPED_WHOLE.fullmatch(text):
+            yield from pieces_in(unescaped(bare, Span(0, len(text)), "json", "backslash escaping"))
+        else:
+            yield Loose(without_padding(bare))
     elif _LOST_OPENING.match(text) and not is_envelope(text):
         yield Loose(bare)
     elif text:

@@ -20,7 +20,11 @@ _BARE_CALL = re.compile(r'\s*+(?:```\w*+\s*+)?\[?\s*+\{\s*+(?:"type":\s*+"functi
 
 def may_hold_calls(text: str) -> bool:
     """A quick test of a reply's text, before its exact passage is paid for."""
-    return bool(_BARE_CALL.match(text)) or has_model_markup(text)
+    if _BARE_CALL.match(text):
+        return True
+    # In an object whose quotes are amiss, markup only seems to stand outside the strings.
+    is_broken_json = text.startswith('{"') and text.endswith("}") and "\n<" not in text
+    return not is_broken_json and has_model_markup(text)
 
 
 def read_model_text(passage: Passage, ledger: Ledger, in_reply: bool = False) -> bool:

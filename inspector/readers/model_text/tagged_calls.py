@@ -1,6 +1,5 @@
 """Calls with each argument between tags. It is not XML: nothing in a value is escaped, and most have no type."""
 
-import json
 import re
 from dataclasses import dataclass
 
@@ -10,12 +9,11 @@ from inspector.model.text import Derived, Joined, Passage, Span
 from inspector.model.values import Json
 from inspector.model.wording import listed
 from inspector.readers.model_text.parts import Parameter, as_text
-from inspector.syntax.layers import substituted
+from inspector.syntax.layers import Rewriter
 from inspector.syntax.prints import Print, holds_lost, translate
 from inspector.syntax.strict import is_strict, load
 
 _TURN_END = r"<[｜|](?:im_end|endoftext|observation|user|end▁of▁sentence)[｜|]>"
-_NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f]')
 _WORDS = {"true": "true", "false": "false", "null": "null", "none": "null"}
 _TYPES: dict[type, set[str]] = {
     bool: {"boolean"},
@@ -138,8 +136,9 @@ def _types(schema: Json, root: Json, depth: int = 0) -> set[str]:
 
 
 def _quoted(passage: Passage) -> list[Passage]:
-    content = substituted(passage, _NEEDS_ESCAPE, lambda character: json.dumps(character)[1:-1])
-    return [_beside(passage, '"'), content, _beside(passage, '"')]
+    content = Rewriter(passage)
+    content.copy_escaped(Span(0, len(passage.text)))
+    return [_beside(passage, '"'), content.finish(len(passage.text)), _beside(passage, '"')]
 
 
 def _beside(passage: Passage, text: str) -> Passage:

@@ -22,7 +22,7 @@ class Print:
     passage: Derived  # strict JSON
     start: int  # in the printed text, as are `end` and `dropped`
     end: int
-    language: Language | None  # None: nothing in it is peculiar to either
+    language: Language | None  # None: nothing in it is peculiar to either, or it mixes Python with JSON
     classes: Mapping[int, str]  # by the offset of the object in `passage`
     dropped: tuple[Span, ...]  # where the printer left data out
     cut_off: bool
@@ -59,6 +59,7 @@ class _Parser:
         self.dropped: list[Span] = []
         self.cut_off = False
         self.as_printed = True
+        self.has_json_words = False
 
     def read(self) -> None:
         self.skip_space()
@@ -69,6 +70,8 @@ class _Parser:
 
     def result(self) -> Print:
         language = next(iter(self.signs), None)
+        if language == "Python" and self.has_json_words and not self.classes:
+            language = None  # Python has no `true`: this is JSON with a fault
         layer = "JavaScript print" if language == "JavaScript" else "Python print" if self.classes else "Python dict"
         return Print(
             passage=self.out.finish(self.position, layer),
@@ -78,7 +81,7 @@ class _Parser:
             classes=self.classes,
             dropped=tuple(self.dropped),
             cut_off=self.cut_off,
-            as_printed=self.as_printed and len(self.signs) == 1,
+            as_printed=self.as_printed and language is not None and len(self.signs) == 1,
         )
 
     # Moving through the text
@@ -182,8 +185,8 @@ class _Parser:
             self.sign_of("Python")
             self.emit(tokens.PYTHON_WORDS[word], start)
         elif word in tokens.JAVASCRIPT_WORDS:
-            # JSON has these words too, so alone they show nothing; but Python never prints them.
-            if self.signs or word == "undefined":
+            self.has_json_words = True
+            if word == "undefined":
                 self.sign_of("JavaScript")
             self.emit(tokens.JAVASCRIPT_WORDS[word], start)
         elif self.take(tokens.TYPE_ARGUMENTS) or self.at("("):

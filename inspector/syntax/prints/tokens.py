@@ -54,7 +54,7 @@ DROPPED = re.compile(
 # What has no JSON form: functions, dates, addresses in memory, numbers that are not finite.
 OPAQUE = re.compile(
     r"Promise \{ [^{}\n]*+\}|"
-    r"<(?:[^<>\n]|<[^<>\n]*+>)*+>|\[(?:\w*Function|class|Getter|Setter)\b[^\]\n]*+\]|Symbol\([^()\n]*+\)"
+    r"<(?!ref \*)(?:[^<>\n]|<[^<>\n]*+>)*+>|\[(?:\w*Function|class|Getter|Setter)\b[^\]\n]*+\]|Symbol\([^()\n]*+\)"
     r"|\d{4}-\d\d-\d\dT[\d:.]++Z|/(?:[^/\\\n]|\\.)++/[a-z]*+"
 )
 # An error is printed as its message and stack, and then its own properties if it has any.

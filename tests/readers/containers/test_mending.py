@@ -34,6 +34,29 @@ def test_a_string_that_lost_its_escapes():
     assert document.value == {"name": "f", "arguments": '{"a": "b", "c": {"d": 1}}'}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"type": "tool_use", "name": "it\'s", "input": {},}',
+        '{"type": "tool_use", "name": "f", "input": {}, "id": null, "done": True}',
+        '{"type": "tool_use", "name": "f", "input": {}} }',
+    ],
+)
+def test_damaged_json_does_not_pass_for_a_print(text):
+    assert read(text)[0] == [("damaged-json", "error")]
+
+
+def test_arguments_that_lack_a_bracket_do_not_make_the_document_cut_off():
+    findings, document = read('{"type": "tool_use", "name": "f", "input": {"a": [1, 2}, "id": "t"}')
+    assert (findings, document.value["id"]) == ([("damaged-json", "note")], "t")
+    assert as_written(document.root["input"]).text == '{"a": [1, 2}'
+
+
+def test_a_broken_print_yields_no_call_without_its_arguments():
+    fault, arguments = pieces(Input("paste", "Block(input={'a': 'it's'}, name='f', type='tool_use')"))
+    assert (fault.code, arguments.passage.text) == ("damaged-json", "{'a': 'it's'}")
+
+
 def test_python_source_is_no_damage():
     findings, document = read('{"type": "function",  # ours\n "name": "f", "strict": True,}')
     assert (findings, document.value) == ([], {"type": "function", "name": "f", "strict": True})

@@ -132,6 +132,7 @@ BROKEN = [
     '{"a": 1}{"a": 1}',
     '{}{"a": 1}',
     '{{"a": 1}',
+    '{""a": 1, "b": "[2]"}',
     '{"a": True}',
     "{'a': true}",
     '{a: "b"}',
@@ -188,6 +189,14 @@ def test_members_copied_out_of_their_object(text, value):
 @pytest.mark.parametrize("value", ["3", "plain", "{name} left", "[INFO] done", 3, None, []])
 def test_other_json_is_left_as_it_is(value):
     assert [piece.value for piece in read(json.dumps(value))] == [value]
+
+
+def test_an_empty_file_is_not_passed_over():
+    assert [finding.code for finding in read(b"\xef\xbb\xbf\r\n")] == ["empty-input"]
+
+
+def test_empty_arguments_in_a_log_line():
+    assert [piece.value for piece in read("INFO headers={} arguments={}")] == [{}]
 
 
 def test_colour_codes_within_a_string_are_data():

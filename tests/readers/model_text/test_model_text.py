@@ -107,6 +107,7 @@ def test_each_form(form):
     assert calls(call + closing) == one
     assert calls(call) == one
     assert calls(f"I'll do both.\n{call}{closing}\n{call}{closing}".replace("\n", "\r\n")) == one * 2
+    assert calls(f"Sure.\nNow:\n{call}{closing}".replace("\n", "  \n")) == one
     assert calls(json.dumps(call + closing)) == one
     assert calls(f"2026-03-01 INFO output={call + closing!r}") == one
 
@@ -189,6 +190,7 @@ def test_types_without_a_schema_are_said_to_be_guessed():
         'Reply as <tool_call>\n{"name": <function-name>, "arguments": <args>}\n</tool_call>',
         "<tool_call>{function-name}\n<arg_key>{key}</arg_key>\n<arg_value>{value}</arg_value></tool_call>",
         '<｜DSML｜invoke name="$TOOL_NAME">\n...\n</｜DSML｜invoke>',
+        '{"text": "say "hi" and <tool_call>note</tool_call>"}',
         f"<tool_response><tool_call>{NAMED}</tool_call></tool_response>",
     ],
 )
