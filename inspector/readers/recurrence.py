@@ -19,6 +19,7 @@ class Telling:
     document: int = 0
     replay: bool = False  # a history, which repeats what was said before
     conversation: Hashable = None  # equal for the histories of one conversation
+    reply: str | None = None  # the id of the reply that it is part of
     entries: set[Entry] = field(default_factory=set)
     by_id: dict[str, tuple[Entry, Hashable]] = field(default_factory=dict)  # with the shape that it was told in
     positions: dict[Hashable, int] = field(default_factory=dict)
@@ -32,6 +33,7 @@ class Recurrences:
         self._latest: dict[str, Entry] = {}
         self._to_replay: dict[Hashable, deque[Entry]] = {}
         self._replayed: set[Entry] = set()
+        self._reply_of: dict[Entry, str] = {}
         self._document = 0
         self._in_document: set[Entry] = set()
 
@@ -49,6 +51,8 @@ class Recurrences:
             known = self._in_reply(entry, telling) if entry.id in self._ids else None
             if known is None:
                 self._unindexed.append(entry)
+                if telling.reply and not _is_unique(entry.id):
+                    self._reply_of[entry] = telling.reply
         telling.entries.add(known or entry)
         self._in_document.add(known or entry)
         if entry.id is not None:
@@ -64,7 +68,8 @@ class Recurrences:
             return _next_untold(equal or [], key, telling)
         last = equal[-1]
         retried = last.result is not None and last not in self._in_document
-        return None if retried or last in telling.entries else last
+        in_other_reply = telling.reply is not None and self._reply_of.get(last, telling.reply) != telling.reply
+        return None if retried or in_other_reply or last in telling.entries else last
 
     def _in_history(self, entry: Entry, telling: Telling) -> Entry | None:
         """Equal calls without ids are real, so such a call is repeated only by its own conversation."""

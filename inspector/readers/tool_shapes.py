@@ -61,16 +61,15 @@ def is_tool(value: Json) -> bool:
         return False
     if key_of(value, "toolSpec", "functionDeclarations"):
         return True
-    body = value.get("function") or value.get("custom")
-    wrapped = isinstance(body, dict)
-    body = body if wrapped else value
+    inner = value.get("function") or value.get("custom")
+    body = inner if isinstance(inner, dict) else value
     if "arguments" in body or "input" in body:
         return False
     if not isinstance(body.get("name"), str):
         return value.get("type") == "function" and is_schema(body.get("parameters"))
     if key_of(body, "inputSchema", "parametersJsonSchema") or is_schema(body.get("parameters")):
         return True
-    declared = wrapped or value.get("type") in ("function", "custom")
+    declared = body is inner or value.get("type") in ("function", "custom")
     return "description" in body and (declared or isinstance(body.get("parameters"), dict))
 
 

@@ -10,7 +10,7 @@ from inspector.readers import call_shapes, failures, mcp, result_shapes, streams
 from inspector.readers.call_shapes import GEMINI_CALL, CallShape
 from inspector.readers.containers import Loose, has_model_markup, pieces_in
 from inspector.readers.excerpts import EXCERPT_FORMAT, read_excerpt
-from inspector.readers.fields import spellings
+from inspector.readers.fields import label_of, spellings
 from inspector.readers.history import History
 from inspector.readers.ledger import Ledger, Telling
 from inspector.readers.logs.recovery import recover
@@ -131,12 +131,12 @@ class Walker:
     def _enter(self, cursor: Cursor, scope: Scope) -> bool:
         """Reads the members of an object that is itself no call, result or tool."""
         value = cursor.value
-        role, request, before = role_of(cursor), is_request(value), self._pairing.sightings
-        found = role is not None or request or is_reply(value)
+        role, request, reply, before = role_of(cursor), is_request(value), is_reply(value), self._pairing.sightings
+        found = role is not None or request or reply
         if found:
             telling = scope.telling
-            if role and scope.history is None and not scope.in_message:
-                telling = Telling(self._documents, telling.replay)
+            if scope.history is None and not scope.in_message:
+                telling = self._new_telling(scope, label_of(value, "id") if reply else None)
             scope = Scope(
                 telling, scope.history, True, scope.in_message or role is not None, scope.partial, scope.depth
             )
@@ -178,8 +178,11 @@ class Walker:
             is_output = listed.path[-1:] == ("output",) and scope.in_traffic  # it may hold built-in tools' results
             if not is_output and any(speaker_of(item) not in (None, ASSISTANT) for item in listed):
                 return self._read_history(listed, History(False, scope.partial), scope)
-            scope = replace(scope, telling=Telling(self._documents, scope.telling.replay))
+            scope = replace(scope, telling=self._new_telling(scope))
         return self._visit_all(listed, scope)
+
+    def _new_telling(self, scope: Scope, reply: str | None = None) -> Telling:
+        return Telling(self._documents, reply=reply or scope.telling.reply)
 
     def _read_history(self, listed: Cursor, history: History, scope: Scope) -> bool:
         scope = Scope(

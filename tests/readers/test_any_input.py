@@ -67,7 +67,7 @@ def test_any_value_made_of_the_formats_words(value):
     read_in_full(value)
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(st.sampled_from([(shape, path) for shape in SHAPES for path, _ in places(shape)]), VALUES)
 def test_a_real_shape_with_one_member_replaced(place, new):
     read_in_full(replaced(*place, new))

@@ -32,19 +32,32 @@ SHAPES = [
     (request(USER, functions=[FLAT]), "function", ("functions", 0), (), ("parameters",)),
     ([{"type": "web_search"}, {"type": "function", **FLAT}], "openai-responses", (1,), (), ("parameters",)),
     (
-        {"model": "m", "input": "Hi", "tools": [{"type": "namespace", "name": "n", "tools": [{"type": "function", **FLAT}]}]},
-        "openai-responses", ("tools", 0, "tools", 0), (), ("parameters",),
+        {
+            "model": "m",
+            "input": "Hi",
+            "tools": [{"type": "namespace", "name": "n", "tools": [{"type": "function", **FLAT}]}],
+        },
+        "openai-responses",
+        ("tools", 0, "tools", 0),
+        (),
+        ("parameters",),
     ),
     ([{"name": "weather", "input_schema": SCHEMA}], "anthropic", (0,), (), ("input_schema",)),
     (
         {"contents": [USER], "tools": [{"googleSearch": {}}, {"function_declarations": [FLAT]}]},
-        "gemini", ("tools", 1, "function_declarations", 0), (), ("parameters",),
+        "gemini",
+        ("tools", 1, "function_declarations", 0),
+        (),
+        ("parameters",),
     ),
     (
         {"messages": [USER], "toolConfig": {"tools": [SPEC, {"cachePoint": {"type": "default"}}]}},
-        "bedrock", ("toolConfig", "tools", 0), ("toolSpec",), ("toolSpec", "inputSchema", "json"),
+        "bedrock",
+        ("toolConfig", "tools", 0),
+        ("toolSpec",),
+        ("toolSpec", "inputSchema", "json"),
     ),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("document", "shape", "path", "body_path", "schema_path"), SHAPES)

@@ -48,30 +48,55 @@ CASES = {
         2,
         [request(COUNTED, COUNTED_ANSWER), response(COUNTED), request(COUNTED, COUNTED_ANSWER, COUNTED)],
     ),
+    "a counter's id, in two replies": (2, [{**response(COUNTED), "id": reply} for reply in "aab"]),
     "no ids, in one reply": (2, [gemini_response(ASKS, ASKS)]),
     "no ids, in two replies": (2, [gemini_response(ASKS), gemini_response(ASKS)]),
     "no ids, in a growing history": (
         2,
-        [gemini_response(ASKS), gemini_request("Hi", *GEMINI_ROUND), gemini_response(ASKS), gemini_request("Hi", *GEMINI_ROUND * 2)],
+        [
+            gemini_response(ASKS),
+            gemini_request("Hi", *GEMINI_ROUND),
+            gemini_response(ASKS),
+            gemini_request("Hi", *GEMINI_ROUND * 2),
+        ],
     ),
     "no ids, in two conversations": (2, [gemini_request("Hi", *GEMINI_ROUND), gemini_request("Yo", *GEMINI_ROUND)]),
     "an id that the client added": (
         1,
-        [gemini_response(ASKS), gemini_request("Hi", gemini_turn("model", {"functionCall": {**ASKS["functionCall"], "id": "x"}}))],
+        [
+            gemini_response(ASKS),
+            gemini_request("Hi", gemini_turn("model", {"functionCall": {**ASKS["functionCall"], "id": "x"}})),
+        ],
     ),
     "LangChain's three copies": (
         1,
-        [{"type": "ai", "content": [tool_use()], "additional_kwargs": {"function_call": chat_call()["function"]}, "tool_calls": [LANGCHAIN]}],
+        [
+            {
+                "type": "ai",
+                "content": [tool_use()],
+                "additional_kwargs": {"function_call": chat_call()["function"]},
+                "tool_calls": [LANGCHAIN],
+            }
+        ],
     ),
     "Vercel's two copies": (1, [{"role": "assistant", "toolInvocations": [V4], "parts": [{"toolInvocation": V4}]}]),
     "an approval, then the call": (
         1,
-        [[
-            {"type": "mcp_approval_request", "id": "ap", "name": "a", "arguments": "{}"},
-            {"type": "mcp_call", "id": "mc", "approval_request_id": "ap", "name": "a", "arguments": "{}", "output": ""},
-        ]],
+        [
+            [
+                {"type": "mcp_approval_request", "id": "ap", "name": "a", "arguments": "{}"},
+                {
+                    "type": "mcp_call",
+                    "id": "mc",
+                    "approval_request_id": "ap",
+                    "name": "a",
+                    "arguments": "{}",
+                    "output": "",
+                },
+            ]
+        ],
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("count", "documents"), CASES.values(), ids=CASES)

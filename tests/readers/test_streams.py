@@ -56,17 +56,28 @@ DONE = {**ITEM, "arguments": WHOLE}
 ONE_CALL = {
     "Chat": [chunk(piece("", "weather", index=0, id="a")), *each(lambda text: chunk(piece(text, index=0))), END],
     "no index": [chunk(piece(HEAD, "weather", id="a")), chunk(piece(TAIL)), END],
-    "empty ids and names": [chunk(piece(HEAD, "weather", index=1, id="a")), chunk(piece(TAIL, "", index=1, id="")), END],
+    "empty ids and names": [
+        chunk(piece(HEAD, "weather", index=1, id="a")),
+        chunk(piece(TAIL, "", index=1, id="")),
+        END,
+    ],
     "id and name repeated": [*each(lambda text: chunk(piece(text, "weather", index=0, id="a"))), END],
     "a new id each time": [*each(lambda text: chunk(piece(text, "weather", index=0, id=text))), END],
     "a new response id each time": [
-        chunk(piece(HEAD, "weather", index=0, id="a")), chunk(piece(TAIL, index=0), response_id="s"), END,
+        chunk(piece(HEAD, "weather", index=0, id="a")),
+        chunk(piece(TAIL, index=0), response_id="s"),
+        END,
     ],
     "a finish reason each time": [
-        chunk(piece(HEAD, "weather", index=0, id="a"), finish="tool_calls"), chunk(piece(TAIL, index=0), finish="tool_calls"),
+        chunk(piece(HEAD, "weather", index=0, id="a"), finish="tool_calls"),
+        chunk(piece(TAIL, index=0), finish="tool_calls"),
     ],
     "the name in pieces": [chunk(piece("", "wea", index=0, id="a")), chunk(piece(WHOLE, "ther", index=0)), END],
-    "legacy": [chunk(function_call={"name": "weather"}), *each(lambda text: chunk(function_call={"arguments": text})), END],
+    "legacy": [
+        chunk(function_call={"name": "weather"}),
+        *each(lambda text: chunk(function_call={"arguments": text})),
+        END,
+    ],
     "then its message": [chunk(piece(WHOLE, "weather", index=0, id="call_Ab")), END, assistant(chat_call())],
     "after its message": [assistant(chat_call()), chunk(piece(WHOLE, "weather", index=0, id="call_Ab")), END],
     "Anthropic": anthropic(HEAD, TAIL),
@@ -83,13 +94,20 @@ ONE_CALL = {
         {"messageStop": {"stopReason": "tool_use"}},
     ],
     "Interactions": [
-        {"event_type": "step.start", "index": 0, "step": {"type": "function_call", "id": "a", "name": "weather", "arguments": {}}},
+        {
+            "event_type": "step.start",
+            "index": 0,
+            "step": {"type": "function_call", "id": "a", "name": "weather", "arguments": {}},
+        },
         *each(lambda text: {"event_type": "step.delta", "index": 0, "delta": {"arguments": text}}),
         {"event_type": "step.stop", "index": 0},
     ],
     "Vertex": [
         vertex(name="weather", willContinue=True),
-        *(vertex(partialArgs=[{"jsonPath": "$.city", "stringValue": text}], willContinue=True) for text in ("Os", "lo")),
+        *(
+            vertex(partialArgs=[{"jsonPath": "$.city", "stringValue": text}], willContinue=True)
+            for text in ("Os", "lo")
+        ),
         vertex(),
     ],
     "Vercel": [
@@ -105,7 +123,7 @@ ONE_CALL = {
         {"type": "tool-call-start", "index": 0, "delta": {"message": {"tool_calls": chat_call(arguments="")}}},
         *each(lambda text: {"type": "tool-call-delta", "index": 0, "delta": {"message": {"tool_calls": piece(text)}}}),
     ],
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("events", ONE_CALL.values(), ids=ONE_CALL)

@@ -53,7 +53,7 @@ def _add(
     stream: tuple[str, str | None, str],
     drafts: Drafts,
 ) -> None:
-    format, _, number = stream
+    format, reply, number = stream
     call_id, name, index = (
         label_of(fragment.value, "id"),
         label_of(body.value, "name"),
@@ -68,7 +68,9 @@ def _add(
         if not (call_id or name or arguments.value):
             return
         first = free_arguments(arguments) if fragment["custom"] else NO_ARGUMENTS
-        draft = drafts.open(Entry(call_id, name, first, format), stream, *keys, stream, in_any_reply, (format, number))
+        draft = drafts.open(
+            Entry(call_id, name, first, format), stream, *keys, stream, in_any_reply, (format, number), reply=reply
+        )
     elif name is not None and name != draft.entry.name:
         draft.entry.name = (draft.entry.name or "") + name
     draft.entry.id = draft.entry.id or call_id

@@ -44,7 +44,7 @@ class Drafts:
         self._tellings: dict[Hashable, Telling] = {}
         self._ended: list[Draft] = []
 
-    def open(self, entry: Entry, stream: Hashable, *keys: Hashable) -> Draft:
+    def open(self, entry: Entry, stream: Hashable, *keys: Hashable, reply: str | None = None) -> Draft:
         draft = Draft(self._ledger.add(entry))
         self._ledger.saw(f"{entry.format} stream")
         self._pairing.await_result(entry)
@@ -52,7 +52,8 @@ class Drafts:
         if entry.id is not None:
             self._by_id[entry.id] = draft
         self._running.setdefault(stream, []).append(draft)
-        self._unsettled[draft] = self._tellings.setdefault(stream, Telling(document=-len(self._ledger.entries)))
+        own_document = -len(self._ledger.entries)  # no real one has this number
+        self._unsettled[draft] = self._tellings.setdefault(stream, Telling(own_document, reply=reply))
         return draft
 
     def find(self, *keys: Hashable) -> Draft | None:
