@@ -12,7 +12,7 @@ from inspector.model.findings import Finding
 from inspector.model.limits import MAX_DOCUMENT_BYTES, MB, Refusal
 from inspector.readers.containers.compression import open_bytes
 from inspector.readers.containers.kinds import Loose, Piece, as_written, class_of
-from inspector.readers.containers.lines import DOCUMENT_LIMIT, Line, Progress, Text, json_lines, read_lines
+from inspector.readers.containers.lines import DOCUMENT_LIMIT, Line, Progress, Skip, Text, read_lines
 from inspector.readers.containers.signs import has_model_markup, is_envelope
 from inspector.readers.containers.unwrap import pieces_in
 from inspector.syntax.prints import holds_lost
@@ -26,7 +26,6 @@ __all__ = [
     "class_of",
     "has_model_markup",
     "holds_lost",
-    "json_lines",
     "open_bytes",
     "pieces",
     "pieces_in",
@@ -36,13 +35,16 @@ _HEAD_LINES = 50
 _RECORD = re.compile(r'(?:data: ?|[\[\w][^\n{"]*+)?\{".*\}\s*')  # a whole object, on a line of a log or a stream
 
 
-def pieces(source: Input, progress: Progress | None = None) -> Iterator[Piece]:
-    """What `source` holds, lazily and in order. Raises Refusal where a limit is passed."""
+def pieces(source: Input, progress: Progress | None = None, skip: Skip | None = None) -> Iterator[Piece]:
+    """What `source` holds, lazily and in order. Raises Refusal where a limit is passed.
+
+    `progress` is told the bytes read so far. `skip` is asked of each JSON line whether it can go unparsed.
+    """
     text = Text(source)
     size = text.data.size
     head = _head(text)
     if _are_json_lines(head) or (size > MAX_DOCUMENT_BYTES and any(map(_RECORD.fullmatch, head))):
-        yield from read_lines(text, progress)
+        yield from read_lines(text, progress, skip)
     elif size > MAX_DOCUMENT_BYTES:
         raise Refusal(f"{source.name} is larger than {DOCUMENT_LIMIT}")
     else:

@@ -9,7 +9,6 @@ from inspector.readers.containers.extents import object_end
 from inspector.readers.containers.kinds import Mended, traced
 from inspector.syntax.layers import Rewriter
 from inspector.syntax.prints.lost import lost_marker
-from inspector.syntax.repair import repair
 from inspector.syntax.strict import is_strict
 
 _ARGUMENTS = re.compile(r'"(?:arguments|input|args)"\s*+:\s*+(?P<quote>"?)(?=\{\s*+[^\s\\])')
@@ -20,6 +19,8 @@ _MOST_FAULTS = 10
 
 def mend(original: Passage) -> tuple[Mended, list[Finding]] | None:
     """The document that `original` was meant to be, with its faults; None if there is no honest reading."""
+    from inspector.syntax.repair import repair  # slow to load, and sound input never needs it
+
     passage: Passage
     passage, findings, damage = _with_arguments_set_apart(original)
     is_cut = is_only_cut_off(passage) or (mended := repair(passage.text)).cut_off

@@ -50,6 +50,12 @@ def test_the_rest_is_read_around_damage(rows, expected):
     assert outline("\n".join(rows)) == expected
 
 
+def test_lines_that_the_reader_does_not_need_go_unparsed():
+    log = Input("log", "\n".join(record(number) for number in (1, 2, 3)))
+    kept = pieces(log, skip=lambda line: b'"id": 2' in line)
+    assert [(line.value["id"], line.exact().text) for line in kept] == [(1, record(1)), (3, record(3))]
+
+
 def test_much_damage_is_summed_up():
     findings = [piece for piece in pieces(Input("log", f"{record(1)}\nnoise\n" * 25)) if isinstance(piece, Finding)]
     assert len(findings) == 21
