@@ -10,8 +10,7 @@ from inspector.model.diagnoses import State, Step
 from inspector.model.findings import Edit, Finding, Hop
 from inspector.model.limits import Bounded, Undecided
 from inspector.model.text import Derived, Passage
-from inspector.model.wording import counted
-from inspector.schema.values import MOST_VIOLATIONS, ticked
+from inspector.schema.values import ticked
 from inspector.syntax.strict import is_strict
 
 if TYPE_CHECKING:
@@ -26,8 +25,9 @@ class Checked:
     corrected: str | None = None  # strict JSON that the schema does not refuse; the text itself if `edits` is empty
     edits: tuple[Edit, ...] = ()
     validated: bool = False
-    problems: str = ""  # "3 problems"
+    errors: int = 0
     unfixable: int = 0
+    more: bool = False  # the search for errors stopped at its limit
     cut_off: bool = False
     arrived: str | None = None
 
@@ -44,7 +44,7 @@ def check_arguments(
     contract = None if contract is None or contract.is_broken else contract
     checked = Checked(Step(Hop.PARSE, "passed", "the arguments are strict JSON"), unchecked, [])
     readable = sent if is_strict(sent.text) else _repair(checked, call, sent, contract)
-    parse_faults = len(checked.findings)
+    checked.errors = len(checked.findings)
     examination = None if readable is None else _validate(checked, readable.text, contract, bounded)
     if readable is not None and examination is not None:
         checked.findings += (
@@ -53,15 +53,24 @@ def check_arguments(
         )
         checked.corrected, checked.validated = examination.corrected, examination.validated
         checked.edits += examination.edits
-        checked.unfixable = examination.unfixable
-        if errors := parse_faults + examination.errors:
-            checked.problems = (
-                f"over {MOST_VIOLATIONS - 1:,} problems" if examination.more else counted(errors, "problem")
-            )
-    elif parse_faults:
-        checked.problems = counted(parse_faults, "problem")
+        checked.errors += examination.errors
+        checked.unfixable, checked.more = examination.unfixable, examination.more
+    if call.cut_off_by and call.arguments.form == "value" and checked.parse.state == "passed":
+        _note_early_end(checked, call.cut_off_by)
     checked.findings = [finding.placed_in(sent) for finding in checked.findings]
     return checked
+
+
+def _note_early_end(checked: Checked, stop_reason: str) -> None:
+    """A provider that parses arguments itself closes whatever had arrived, so that they look whole."""
+    message = f"the arguments may be incomplete: {_ran_out(stop_reason)}"
+    checked.findings.append(Finding("output-ran-out", "warning", Hop.PARSE, message))
+    checked.cut_off = checked.validate.state == "failed"
+    checked.corrected = None
+
+
+def _ran_out(stop_reason: str) -> str:
+    return f"the reply stopped with {ticked(stop_reason)}, so raise the output limit or ask for less at once"
 
 
 def could_not_decide(hop: Hop, what: str, stop: Undecided) -> Finding:
@@ -80,7 +89,7 @@ def _why_unchecked(call: Call, tool: Tool | None, contract: Contract | None) -> 
     if call.name is None and call.tools:
         return "no tool was chosen; choose one"
     holder = "the log" if call.harness else "the input"
-    return f"{holder} holds no schema for this tool; give its definition as tool definitions (`--tools`)"
+    return f"{holder} holds no schema for this tool; give its definition (`--tools`)"
 
 
 def _repair(checked: Checked, call: Call, sent: Passage, contract: Contract | None) -> Passage | None:
@@ -93,9 +102,8 @@ def _repair(checked: Checked, call: Call, sent: Passage, contract: Contract | No
     detail = "the arguments are cut off" if checked.cut_off else "the arguments are not strict JSON"
     checked.parse = Step(Hop.PARSE, "failed", detail)
     if checked.cut_off and call.cut_off_by:
-        cause = f"the reply stopped with {ticked(call.cut_off_by)}, so raise the output limit or ask for less at once"
         last = checked.findings[-1]
-        checked.findings[-1] = replace(last, message=f"{last.message.rstrip('.')}; {cause}")
+        checked.findings[-1] = replace(last, message=f"{last.message.rstrip('.')}; {_ran_out(call.cut_off_by)}")
         checked.parse = Step(Hop.PARSE, "failed", f"{detail} by {ticked(call.cut_off_by)}")
         return None  # the model had more to say, so not even a last brace is supplied
     checked.edits = mended.edits

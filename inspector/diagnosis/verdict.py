@@ -45,12 +45,13 @@ def verdict(
 
 
 def _failure(subject: str, call: Call, step: Step, checked: Checked, fix: Fix | None) -> str:
+    cause = f" by {ticked(call.cut_off_by)}" if call.cut_off_by else ""
     if step is checked.parse and checked.cut_off:
-        cause = f" by {ticked(call.cut_off_by)}" if call.cut_off_by else ""
         outlook = "only its last brace is missing" if fix else "the rest cannot be known"
         return f"{subject} was cut off{cause}: {outlook}"
     if step in (checked.parse, checked.validate):
-        return f"{subject} {_FAILS[step.hop]}{_tally(checked, fix)}"
+        cut_off = f", and was cut off{cause}" if checked.cut_off else ""
+        return f"{subject} {_FAILS[step.hop]}{cut_off}{_tally(checked, fix)}"
     if step.hop is Hop.EMIT and is_undeclared(call):
         return step.detail
     result = call.result
@@ -62,16 +63,15 @@ def _failure(subject: str, call: Call, step: Step, checked: Checked, fix: Fix | 
 
 
 def _tally(checked: Checked, fix: Fix | None) -> str:
-    if not checked.problems:
+    if not checked.errors:
         return ", and we could not decide where"
-    is_single = checked.problems == "1 problem"
+    problems = counted(checked.errors, "problem")
+    if checked.more:
+        return f": at least {problems}"
     if fix:
-        how = "fixable" if is_single else "all fixable"
-    elif checked.unfixable and not is_single and checked.problems[0].isdigit():
-        how = f"{checked.unfixable} with no evident fix"
-    else:
-        how = "with no evident fix"
-    return f": {checked.problems}, {how}"
+        return f": {problems}, {'all ' if checked.errors > 1 else ''}fixable"
+    some = f"{checked.unfixable} " if 0 < checked.unfixable < checked.errors else ""
+    return f": {problems}, {some}with no evident fix"
 
 
 def _no_failure(subject: str, steps: Sequence[Step], findings: Sequence[Finding]) -> str:

@@ -9,6 +9,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _SEPARATOR = re.compile(r"(?<=[^\W\d_])[-_. ]+(?=[^\W_])|(?<=\d)[-_ ]+(?=[^\W\d_])")
 _DIGITS = re.compile(r"\d+")
 _NEGATIONS = ("un", "in", "de", "dis", "non", "not", "no", "a")
+_PREFIXES = ("en", "ex", "im", "in")
 _LONGEST = 200
 
 
@@ -84,7 +85,9 @@ def is_misspelling(name: str, option: str) -> bool:
         differing = [pair for pair in zip(ours, theirs, strict=True) if pair[0] != pair[1]]
         a, b = ("".join(side) for side in zip(*differing, strict=True))
     short, long = sorted((a, b), key=len)
-    if len(long) < 4 or any(long == prefix + short for prefix in _NEGATIONS) or (a[:1] != b[:1] and a[2:] == b[2:]):
+    is_negation = any(long == prefix + short for prefix in _NEGATIONS)
+    has_other_prefix = a[2:] == b[2:] and (a[:1] != b[:1] or (a[:2] in _PREFIXES and b[:2] in _PREFIXES))
+    if len(long) < 4 or is_negation or has_other_prefix:  # then only swapped letters are a slip
         return len(long) >= 3 and sorted(a) == sorted(b)
     if len(set(a) ^ set(b)) > 4:  # too far apart to be worth loading the library
         return False
