@@ -60,6 +60,9 @@ def repair(text: str, schema: Json = None) -> Repair:
         return _conclude(draft)
     chosen = choose(draft, values, hint)
     draft.absorb(chosen.draft)
+    if chosen.state == "whole" and draft.has(faults.INNER_QUOTE) and draft.has(faults.STRAY_ESCAPE):
+        # The `\n` that seems to be outside a string suggests that the string went on, and we ended it too soon.
+        return Repair(tuple(fault for fault in draft.findings() if fault.code == faults.INNER_QUOTE.code))
     return _conclude_cut_off(draft, chosen, hint) if chosen.state == "cut-off" else _conclude(draft)
 
 

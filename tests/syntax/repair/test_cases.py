@@ -319,6 +319,7 @@ CUT_OFF = [
     (WRITE, '{"path": "a", "content": "rule = [^"]+ and', "cut-off", None),
     (WRITE, '{"path": "a", "content": "  "b", "c"]', "cut-off", None),
     (WRITE, r'{"path": "a", "content": "  "b": "c"\n  },\n', "cut-off", None),
+    (WRITE, r'{"path": "a", "content": "  "b": "c", "d": 0\n},', "unescaped-quote", None),
     (WRITE, '{"path": "a", "content": "say “b”}', "cut-off", None),
     (WRITE, "{'path': 'a', 'content': 'b", "wrong-quotes cut-off", None),
     (WRITE, '```json\n{"path": "a", "content": "b', "code-fence cut-off", None),
