@@ -121,7 +121,8 @@ def _lines(explanation: Explanation) -> list[str]:
 
 
 def _check_lines(check: Check) -> list[str]:
-    lines = [_decision(check.decision) + paint(shortened(check.subject, 200)), _INDENT + paint(check.reason, dim=True)]
+    lines = [_decision(check.decision) + paint(shortened(check.subject, 200))]
+    lines += [] if check.by_rule_alone else [_INDENT + paint(check.reason, dim=True)]
     rules = [("by", check.rule)] if check.rule else []
     rules += [("over", rule) for rule in check.overrode]
     for word, rule in rules:

@@ -97,6 +97,7 @@ class Check:
     rule: Rule | None = None
     overrode: tuple[Rule, ...] = ()
     grant: tuple[str, ...] = ()  # what an allow rule would have to name, in the harness's own terms
+    by_rule_alone: bool = False  # `reason` says no more than that `rule` matched
 
 
 @dataclass(frozen=True, slots=True)

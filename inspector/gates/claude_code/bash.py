@@ -67,7 +67,7 @@ def _with_whole_line(
 
 def _doubted(verdict: Verdict) -> Verdict:
     reason = f"{verdict.check.reason}, but a rule that allows the whole line may come first"
-    return verdict._replace(check=replace(verdict.check, decision="unknown", reason=reason))
+    return verdict._replace(check=replace(verdict.check, decision="unknown", reason=reason, by_rule_alone=False))
 
 
 def _rule_for(text: str) -> str:

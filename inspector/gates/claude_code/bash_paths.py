@@ -71,7 +71,7 @@ class PathChecks:
                 reason = (
                     f"{firm.check.reason}, but beside a variable or a substitution Claude Code may not look at paths"
                 )
-                firm = firm._replace(check=replace(firm.check, decision="unknown", reason=reason))
+                firm = firm._replace(check=replace(firm.check, decision="unknown", reason=reason, by_rule_alone=False))
             yield firm
         elif self.destinations and (operand.writes or is_redirect):
             yield _ask(written, "after `cd`, what is written or redirected cannot be checked")

@@ -123,8 +123,8 @@ def by_rules(subject: str, matching: Sequence[Rule]) -> Verdict | None:
     for decision in ("deny", "ask", "allow"):
         if winner := next((rule for rule in matching if rule.decision == decision), None):
             others = tuple(dict.fromkeys(rule for rule in matching if rule.decision != decision))
-            reason = f"the {decision} rule {quoted(winner.text)} matches"
-            return Verdict(Check(subject, winner.decision, reason, winner, others), Hold.FIRM)
+            reason = f"the {decision} rule {quoted(winner.text)} matches {quoted(subject)}"
+            return Verdict(Check(subject, winner.decision, reason, winner, others, by_rule_alone=True), Hold.FIRM)
     return None
 
 

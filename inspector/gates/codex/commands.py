@@ -38,13 +38,7 @@ def judge_command(
     parts = [(program, "-lc", text)] if obstacle else [command.argv for command in script.commands]
     checks = [_judge_part(argv, escalated, settings) for argv in parts]
     if obstacle:
-        reason = (
-            f"{obstacle} keeps Codex from splitting the script, so rules see only `{paths.base_name(program)} -lc …`"
-        )
-        unseen = [rule for one in script.commands if one.words for rule in settings.policy.matching(one.argv)]
-        checks[0] = replace(
-            checks[0], reason=f"{checks[0].reason}: {reason}", overrode=(*checks[0].overrode, *dict.fromkeys(unseen))
-        )
+        checks = [_unsplit(checks[0], obstacle, script, settings)]
     ruling = Ruling.of(*checks)
     if ruling.decision != "allow":
         return ruling
@@ -59,6 +53,13 @@ def judge_command(
         return ruling.then(Check(blocked, "ask", reason, settings.approval.rule("ask")))
     failing = f", which will block the write to {quoted(blocked)}" if blocked else ""
     return replace(ruling, sandbox=f"inside the {sandbox.name} sandbox{failing}")
+
+
+def _unsplit(check: Check, obstacle: str, script: shell.Script, settings: Settings) -> Check:
+    """Adds why the script is judged whole, and the rules that its commands escape."""
+    missed = [rule for command in script.commands if command.words for rule in settings.policy.matching(command.argv)]
+    reason = f"{check.reason}: {obstacle} keeps Codex from splitting the script, so rules see only the shell"
+    return replace(check, reason=reason, overrode=(*check.overrode, *dict.fromkeys(missed)), by_rule_alone=False)
 
 
 def _obstacle(script: shell.Script) -> str | None:
@@ -99,10 +100,10 @@ def _judge_part(argv: Sequence[str], escalated: bool, settings: Settings) -> Che
 def _by_rules(subject: str, matching: Sequence[Rule], settings: Settings) -> Check:
     winner = max(matching, key=lambda rule: STRICTNESS[rule.decision])
     others = tuple(rule for rule in matching if rule is not winner)
-    reason = f"the strictest rule to match is {quoted(winner.text)}"
+    reason = f"the strictest rule to match {quoted(subject)} is {quoted(winner.text)}"
     if winner.decision == "ask" and settings.approval.refuses("rules"):
         return Check(subject, "deny", f"{reason}, and the approval policy cannot show its prompt", winner, others)
-    return Check(subject, winner.decision, reason, winner, others)
+    return Check(subject, winner.decision, reason, winner, others, by_rule_alone=True)
 
 
 def _is_forced_rm(argv: Sequence[str], depth: int) -> bool:

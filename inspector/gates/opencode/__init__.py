@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import ClassVar
 
@@ -124,10 +123,11 @@ def _check(subject: Subject, entries: Sequence[Entry]) -> Check:
     rule = matching[-1].rule
     shown = f"outside the project: {text}" if permission == "external_directory" else text
     reason = f"the last rule to match {quoted(text)} is {'' if rule.place else 'the built-in '}{quoted(rule.text)}"
-    check = Check(permission if text == "*" else shown, rule.decision, reason, rule, _overridden(matching), subject[:2])
+    shown = permission if text == "*" else shown
+    check = Check(shown, rule.decision, reason, rule, _overridden(matching), subject[:2], by_rule_alone=True)
     if if_folder and (other := _check(Subject(permission, if_folder), entries).decision) != check.decision:
         reason = f"{other} if {quoted(if_folder[:-2])} is a folder, and {check.decision} if it is not"
-        return replace(check, decision="unknown", reason=reason)
+        return Check(shown, "unknown", reason)
     return check
 
 

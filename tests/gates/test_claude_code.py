@@ -1,0 +1,198 @@
+import pytest
+
+SHOP = "/home/dev/shop"
+TEAM = {
+    "allow": ["Bash(npm *)", "Bash(git *)", "Bash(make:*)", "Bash(yarn test)", "Bash(touch *)", "Edit(*.log)"],
+    "ask": ["Bash(git push *)"],
+    "deny": ["Bash(rm *)", "Read(.env)", "Edit(dist/**)"],
+}
+
+
+@pytest.fixture
+def claude(harness):
+    def make(mode=None, hook=None, more=None, **permissions):
+        settings = {"permissions": permissions, **(more or {})}
+        return harness("claude-code", {"project/settings.json": settings}, hook, mode=mode)
+
+    return make
+
+
+def hook_says(decision, **more):
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": decision, **more}}
+
+
+def table(**by_decision):
+    return [(command, decision) for decision, commands in by_decision.items() for command in commands]
+
+
+@pytest.mark.parametrize(
+    ("command", "decision"),
+    table(
+        allow=["ls -l lib | head -3", "git log -n 2", "cd lib && cat a", "grep -rn x . 2>/dev/null", "timeout 9 ls"],
+        ask=[
+            *("git branch topic", "sort -o b a", "uniq a b", "cat ../a", "cat /etc/hosts", "ls ~", "echo a > b"),
+            *("ls\npwd", "ls # here", "cd lib && git status", "cd a && cd b", "CI=1 ls", "/bin/ls", "rg x *.md"),
+        ],
+        unknown=["git log --novel", "grep --novel x", "N=1"],
+    ),
+)
+def test_with_no_rules_only_known_read_only_forms_run(claude, command, decision):
+    assert claude().run(command) == decision
+
+
+@pytest.mark.parametrize(
+    ("command", "decision"),
+    table(
+        allow=[
+            *("npm", "make -j2", "CI=1 timeout 5 npm ci", "yarn test 2>&1", "git -C . push", "npm ci > ci.log"),
+            *("if npm ci; then make; fi", "git commit -m \"$(cat <<'END'\nrm x\nEND\n)\"", "touch a", "echo rm a"),
+        ],
+        ask=[
+            *("makefile", "yarn  test", "DEBUG=1 npm ci", "sudo npm ci", "npm ci && pip list", "sudo git push"),
+            *("npm i $(cat a)", "npm i $NAME", "npm i {a,b}", "(npm ci)", "npm ci & make", "npm ci > a.txt"),
+            *("touch ../a", "touch .git/a", "touch *.c", "cd lib && touch a", "sh -c 'rm a'"),
+        ],
+        deny=[
+            *("npm ci; rm a", "sudo -u bob rm a", "X=1 /bin/rm a", "echo $(rm a)", "ls | xargs -n 1 rm", "r\\m a"),
+            *("cat lib/.env", "cd lib && cat ../.env", "wc < .env", "npm ci > dist/a.log", "mv dist/a b"),
+        ],
+        unknown=["npm ci > /dev/null --force", "npm i $((1 + 1))"],
+    ),
+)
+def test_command_rules(claude, command, decision):
+    assert claude(**TEAM).run(command) == decision
+
+
+def test_a_rule_on_the_whole_tool_skips_syntax_but_not_safety(claude):
+    gate = claude(allow=["Bash"])
+    commands = ["make $(cat a) > ../b", "touch .bashrc", "rm -rf ~", "rm -rf *", "bash -c 'rm -rf /opt'"]
+    assert [gate.run(command) for command in commands] == ["allow", "ask", "ask", "ask", "ask"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "path", "denied"),
+    [
+        ("Read(./.env)", "a/.ENV", True),
+        ("Read(keys/**)", "a/keys/b", True),
+        ("Read(a/*.js)", "b/a/c.js", False),
+        ("Read(/a/*)", "a/b/c", True),
+        ("Read(~/shop/a)", "b/../a", True),
+        ("Read(//**/a)", "b/a", True),
+        ("Read(/home/dev/shop/a)", "a", False),
+        ("Read(a/)", "a", False),
+    ],
+)
+def test_path_patterns(claude, rule, path, denied):
+    assert claude(deny=[rule]).decide("Read", file_path=f"{SHOP}/{path}") == ("deny" if denied else "allow")
+
+
+def test_a_negation_exempts_a_file_but_not_from_a_denied_folder(claude):
+    gate = claude(deny=["Read(*.pem)", "Read(keys/**)", "Read(!public.pem)"])
+    assert gate.decide("Read", file_path="public.pem") == "allow"
+    assert gate.decide("Read", file_path="keys/public.pem") == "deny"
+
+
+def test_a_folder_allow_holds_only_at_the_top(claude):
+    gate = claude(allow=["Edit(lib/**)"])
+    assert [gate.decide("Write", file_path=path) for path in ("lib/a", "x/lib/a")] == ["allow", "ask"]
+
+
+@pytest.mark.parametrize(
+    ("mode", "decisions"),
+    [
+        ("default", "ask ask ask ask"),
+        ("acceptEdits", "allow ask ask ask"),
+        ("plan", "ask ask unknown ask"),
+        ("auto", "allow unknown unknown ask"),
+        ("dontAsk", "deny deny deny deny"),
+        ("bypassPermissions", "allow allow allow ask"),
+    ],
+)
+def test_modes(claude, mode, decisions):
+    gate = claude(mode, **TEAM)
+    writes = [gate.decide("Write", file_path=path) for path in ("a.c", ".git/config")]
+    assert [*writes, gate.run("pip list"), gate.run("git push")] == decisions.split()
+
+
+@pytest.mark.parametrize(
+    ("hook", "command", "decision"),
+    [
+        (hook_says("allow"), "pip list", "allow"),
+        (hook_says("allow"), "git push", "ask"),
+        (hook_says("allow"), "rm a", "deny"),
+        (hook_says("allow", updatedInput={"command": "rm a"}), "ls", "deny"),
+        (hook_says("ask"), "ls", "ask"),
+        ({"exit_code": 2, "stdout": "", "stderr": "no"}, "ls", "deny"),
+        ({"exit_code": 1, "stdout": "", "stderr": "no"}, "ls", "allow"),
+        ({"hookSpecificOutput": {"permissionDecision": "deny"}}, "ls", "allow"),
+        ([hook_says("allow"), {"decision": "block"}], "ls", "deny"),
+    ],
+)
+def test_hook_output(claude, hook, command, decision):
+    assert claude(hook=hook, **TEAM).run(command) == decision
+
+
+def test_a_hook_whose_output_is_unseen_makes_the_answer_unknown(claude):
+    hooks = {"hooks": {"PreToolUse": [{"matcher": "Ba.*", "hooks": [{"type": "command", "command": "./check"}]}]}}
+    gate = claude(more=hooks, **TEAM)
+    assert [gate.run("ls"), gate.run("rm a"), gate.decide("Read", file_path="a")] == ["unknown", "deny", "allow"]
+
+
+def test_domains_mcp_and_parameters(claude):
+    gate = claude(
+        allow=["WebFetch(domain:*.wiki.test)", "mcp__jira", "mcp__*"],
+        deny=["mcp__*__drop_*", "Agent(Explore)", "Bash(run_in_background:true)"],
+    )
+    urls = ("https://A.wiki.test.:8443/", "https://wiki.test", "https://a.wiki.test@evil.test", "https://react.dev")
+    assert [gate.decide("WebFetch", url=url) for url in urls] == ["allow", "ask", "ask", "unknown"]
+    assert [gate.decide(f"mcp__{name}") for name in ("jira__get", "jira2__get", "jira__drop_x")] == [
+        "allow",
+        "ask",
+        "deny",
+    ]
+    assert [gate.decide("Task", subagent_type=name) for name in ("Explore", "Plan")] == ["deny", "allow"]
+    assert gate.run("ls", run_in_background=True) == "deny"
+    assert gate.decide("Novel") == "unknown"
+
+
+def test_scopes(harness):
+    files = {
+        "user/settings.json": {"permissions": {"defaultMode": "acceptEdits", "deny": ["Bash(make ship)"]}},
+        "project/settings.json": {"permissions": {"defaultMode": "bypassPermissions", "allow": ["Bash(make *)"]}},
+    }
+    gate = harness("claude-code", files)
+    assert [gate.run(command) for command in ("make", "make ship", "touch a", "pip")] == [
+        "allow",
+        "deny",
+        "allow",
+        "ask",
+    ]
+    locked = harness("claude-code", {**files, "managed/settings.json": {"allowManagedPermissionRulesOnly": True}})
+    assert locked.run("make") == "ask"
+
+
+@pytest.mark.parametrize("fault", ['"x": 1,\n', '"model": 3\n', '// why\n"x": 1', '"x": NaN\n'])
+def test_an_invalid_file_is_reported_at_its_line_and_loses_its_denies(harness, fault):
+    gate = harness("claude-code", {"project/settings.json": '{"permissions": {"deny": ["Bash(ls)"]},\n' + fault + "}"})
+    assert gate.findings == [("malformed-permission-config", 2)]
+    assert gate.run("ls") == "allow"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["bash(rm *)", "Bash(rm", "Write(a)", "Read(/etc/passwd)", "WebFetch(a.test)", "mcp__a__b(x)", "Bash(a:* b)"],
+)
+def test_rules_that_do_not_do_what_they_seem_to(claude, rule):
+    assert claude(deny=[rule]).findings == [("ignored-permission-config", 4)]
+
+
+def test_dead_rules(claude):
+    assert claude(allow=["Bash(git status)", "Bash(gitk)"], ask=["Bash(git:*)"]).findings == [
+        ("dead-permission-rule", 4)
+    ]
+    assert claude(allow=["Bash(git *)"], deny=["Bash(git push *)"]).findings == []
+
+
+def test_an_unknown_setting_or_the_os_sandbox_is_never_guessed_at(claude):
+    assert claude(blockEverything=True).run("ls") == "unknown"
+    assert claude(more={"sandbox": {"enabled": True}}).run("make") == "unknown"

@@ -1,0 +1,98 @@
+import pytest
+
+GIT = {"permission": {"bash": {"*": "ask", "git *": "allow", "git push *": "deny", "cat *": "allow"}}}
+
+
+@pytest.fixture
+def opencode(harness):
+    return lambda config, **more: harness("opencode", {"project/opencode.json": config}, **more)
+
+
+@pytest.mark.parametrize(
+    ("command", "decision"),
+    [
+        ("git", "allow"),
+        ("git -C . push", "allow"),
+        ("cd lib && git log > /etc/x", "allow"),
+        ("export A=1", "allow"),
+        ("cat $HOME/a", "allow"),
+        ("cat ~/a.txt", "ask"),
+        ("A=1 git log", "ask"),
+        ("git log | wc", "ask"),
+        ("git log $(git push)", "deny"),
+        ("f() { git push; }", "deny"),
+    ],
+)
+def test_each_simple_command_is_matched_as_written(opencode, command, decision):
+    assert opencode(GIT).run(command) == decision
+
+
+def test_the_trace_names_the_winner_and_what_it_overrode(opencode):
+    (check,) = opencode(GIT).shell("git push").ruling.checks
+    assert [(rule.text, rule.place.line) for rule in (check.rule, *check.overrode)] == [
+        ("bash: git push * → deny", 6),
+        ("bash: git * → allow", 5),
+        ("bash: * → ask", 4),
+    ]
+
+
+def test_defaults(harness):
+    gate = harness("opencode")
+    paths = ("a.js", "a/.env", ".env.example", "../a.txt", "/tmp/opencode/a.txt")
+    assert [gate.decide("read", filePath=path) for path in paths] == ["allow", "ask", "allow", "ask", "allow"]
+    assert harness("opencode", agent="plan").decide("write", filePath="a") == "deny"
+    assert harness("opencode", agent="novel").run("ls") == "unknown"
+
+
+def test_whether_a_path_is_a_folder_is_not_guessed_where_it_matters(opencode):
+    gate = opencode({"permission": {"external_directory": {"~/notes/*": "allow"}}})
+    assert [gate.run(f"cat {path}") for path in ("~/notes/a", "~/notes/", "~/notes")] == ["allow", "allow", "unknown"]
+
+
+def test_a_redefined_key_keeps_its_place_and_a_new_one_goes_last(harness):
+    user = {"permission": {"bash": {"ls *": "deny", "*": "ask", "rm *": "deny"}}}
+    project = '{"permission": {"bash": {"ls *": "allow", /* all */ "r*": "allow",},},} // mine'
+    gate = harness("opencode", {"project/opencode.jsonc": project, "user/opencode.json": user})
+    assert [gate.run("ls"), gate.run("rm a")] == ["ask", "allow"]
+    assert gate.findings == [("dead-permission-rule", 1), ("dead-permission-rule", 6)]
+
+
+def test_a_bare_action_replaces_a_map_and_its_denies(harness):
+    gate = harness("opencode", {"user/opencode.json": GIT, "project/opencode.json": {"permission": {"bash": "allow"}}})
+    assert (gate.run("git push"), gate.findings) == ("allow", [("ignored-permission-config", 6)])
+
+
+def test_legacy_tools_and_agent_files(harness):
+    files = {
+        "project/opencode.json": {"tools": {"write": False, "db_*": False}},
+        "project/.opencode/agents/audit.md": '---\npermission:\n  bash:\n    "rm *": deny\n---\nAudit.',
+    }
+    gate = harness("opencode", files, agent="audit")
+    assert [gate.decide("edit", filePath="a"), gate.decide("db_get"), gate.run("ls")] == ["deny", "deny", "allow"]
+    assert gate.shell("rm a").ruling.deciding.rule.place.line == 4
+
+
+def test_a_move_s_destination_escapes_edit_rules(opencode):
+    patch = "*** Begin Patch\n*** Update File: a\n*** Move to: {}\n*** End Patch"
+    gate = opencode({"permission": {"edit": {"keys/*": "deny"}}})
+    assert [gate.decide("apply_patch", patchText=patch.format(to)) for to in ("keys/a", "../a")] == ["allow", "ask"]
+
+
+@pytest.mark.parametrize(
+    "member", ['"permission": {"bash": "no"}', '"permission": {"webfetch": {}}', '"permissions": {}', '"a" 1']
+)
+def test_an_invalid_config_stops_everything(opencode, member):
+    gate = opencode("{\n" + member + "\n}")
+    assert (gate.findings, gate.run("ls")) == ([("malformed-permission-config", 2)], "deny")
+
+
+@pytest.mark.parametrize(
+    "permission", [{"write": "deny"}, {"Bash": "deny"}, {"mcp__a__b": "deny"}, {"read": {"~/a": "deny"}}]
+)
+def test_rules_that_never_match(opencode, permission):
+    assert [code for code, _ in opencode({"permission": permission}).findings] == ["ignored-permission-config"]
+
+
+@pytest.mark.parametrize("config", [{"plugin": ["x"]}, {"permission": {"bash": "{env:MODE}"}}])
+def test_plugins_and_substitutions_are_unknown(opencode, config):
+    assert opencode(config).run("ls") == "unknown"
