@@ -36,7 +36,7 @@ def command(files: tuple[str, ...], provider: str | None, fix: bool, as_json: bo
     reading = _read(files)
     with Worker() as bounded:
         review = review_tools(reading, provider, bounded=bounded)
-        fitting = fit([item.tool for item in review.tools], provider, bounded=bounded) if fix and provider else None
+        fitting = fit(review.tools, provider, bounded=bounded) if fix and provider else None
     if fitting and as_json:
         print_json(_fitting_json(fitting))
     elif fitting:

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from inspector.drift import compare_tools
 from inspector.drift.report import ToolDrift
@@ -11,20 +11,31 @@ from inspector.lint.judging import subject_of, written_for
 from inspector.lint.mending import mend
 from inspector.lint.mends.names import with_digest
 from inspector.lint.providers import PROVIDERS
-from inspector.lint.report import Review
+from inspector.lint.report import Review, ToolReview
 from inspector.lint.review import review_tools
 from inspector.lint.rules import Provider, named
 from inspector.lint.subject import value_at
 from inspector.lint.wrappers import OWN_FIELDS, wrap, wrap_list
 from inspector.model.calls import Input, Tool
 from inspector.model.findings import Finding, Hop
-from inspector.model.limits import Bounded, Undecided, unbounded
+from inspector.model.limits import Bounded, Refusal, Undecided, unbounded
 from inspector.model.values import Json
 from inspector.readers import read
 from inspector.syntax.strict import load
+from inspector.syntax.tree import TooDeep
 
 _PLACEHOLDER_NAME = "my_tool"
 _CORE_FIELDS = frozenset({"name", "description", "type"})
+_WHAT_TO_DO = {
+    "open-object": "Declare its keys, take them as a list of key and value pairs, or leave strict mode off",
+    "missing-type": "“Any value” cannot be said: give it a type, take it as JSON text, or leave strict mode off",
+    "recursive-schema": "Write it out to a fixed depth, or flatten it into a list with ids",
+    "unsupported-ref": "Put what it refers to under `$defs`",
+    "too-many-tools": "Offer fewer tools at a time",
+    "request-too-complex": "Make fewer tools strict, or more parameters required",
+    "schema-too-large": "Split the tool, or take a plain string where the enum is",
+    "duplicate-tool-name": "Rename or remove one of them",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,34 +59,64 @@ class Fitting:
         return not self.unexpressed and not any(tool.unexpressed for tool in self.tools)
 
 
-def fit(tools: Sequence[Tool], provider_id: str, *, bounded: Bounded = unbounded) -> Fitting:
+@dataclass(slots=True)
+class _Rewrite:
+    item: ToolReview
+    body: dict[str, Json] | None = None  # None: the definition stays as it is
+    edits: list[str] = field(default_factory=list)
+
+    def definition(self, provider: Provider) -> Json:
+        if self.body is None:
+            return load(self.item.tool.exact().text)
+        return wrap(provider.family, self.body, self.item.endpoint or self.item.tool.shape)
+
+
+def fit(
+    items: Sequence[ToolReview], provider_id: str, *, bounded: Bounded = unbounded, compare: bool = True
+) -> Fitting:
+    """Without `compare` there is no drift review, which is most of the work."""
     provider = PROVIDERS[provider_id]
-    kept = [tool for tool in tools if _has_counterpart(tool, provider)]
-    rewrites = {tool: _rewrite(tool, provider, bounded) for tool in kept}
+    rewrites = [_rewrite(item, provider, bounded) for item in items if _has_counterpart(item.tool, provider)]
     _part_names(rewrites)
-    definitions = [
-        wrap(provider.family, body, tool.shape) if _is_function(tool) else tool.definition
-        for tool, (body, _) in rewrites.items()
-    ]
+    definitions = [rewrite.definition(provider) for rewrite in rewrites]
     whole = wrap_list(provider.family, definitions)
-    review = review_tools(read((), [Input("rewritten", json.dumps(whole))]), provider_id, bounded=bounded)
-    results = dict(zip(kept, zip(definitions, review.tools, strict=True), strict=True))
-    fitted = []
-    for tool in tools:
-        if tool not in results:
-            message = f"Only its own provider knows this kind of tool, so it is left out for {provider.title}"
-            fitted.append(FittedTool(tool, None, (), (Finding("cannot-express", "error", Hop.PRESENT, message),), None))
-            continue
-        definition, reviewed = results[tool]
-        refused = tuple(_unexpressed(finding) for finding in reviewed.findings if finding.severity == "error")
-        drift = compare_tools(tool, reviewed.tool, bounded=bounded)
-        fitted.append(FittedTool(tool, _text(definition), tuple(rewrites[tool][1]), refused, drift))
-    alone = len(tools) == len(kept) == 1 and not tools[0].path
-    return Fitting(provider_id, _text(definitions[0] if alone else whole), tuple(fitted), _of_request(review))
+    review = _review_again(whole, len(definitions), provider, bounded)
+    fitted = {}
+    for rewrite, definition, after in zip(rewrites, definitions, review.tools, strict=True):
+        before = rewrite.item.tool
+        drift = compare_tools(before, after.tool, bounded=bounded) if compare else None
+        fitted[before] = FittedTool(before, _text(definition), tuple(rewrite.edits), _left_over(after), drift)
+    alone = len(items) == len(definitions) == 1 and not items[0].tool.path
+    return Fitting(
+        provider_id,
+        _text(definitions[0] if alone else whole),
+        tuple(fitted.get(item.tool) or _left_out(item.tool, provider) for item in items),
+        tuple(_unexpressed(finding) for finding in review.findings if finding.severity == "error"),
+    )
 
 
-def _of_request(review: Review) -> tuple[Finding, ...]:
-    return tuple(_unexpressed(finding) for finding in review.findings if finding.severity == "error")
+def _review_again(whole: Json, count: int, provider: Provider, bounded: Bounded) -> Review:
+    try:
+        text = json.dumps(whole, allow_nan=False)
+        load(text)
+    except ValueError as error:
+        cause = error if isinstance(error, TooDeep) else "written with a number that is too large"
+        raise Refusal(f"the rewritten definitions would be {cause}") from error
+    review = review_tools(read((), [Input("rewritten", text)]), provider.id, bounded=bounded)
+    if len(review.tools) != count:
+        raise Refusal("some of these definitions are too incomplete to rewrite")
+    return review
+
+
+def _left_over(after: ToolReview) -> tuple[Finding, ...]:
+    if after.unchecked and not after.tool.builtin:
+        return (Finding("cannot-express", "error", Hop.PRESENT, f"The rewrite was not checked: {after.unchecked}"),)
+    return tuple(_unexpressed(finding) for finding in after.findings if finding.severity == "error")
+
+
+def _left_out(tool: Tool, provider: Provider) -> FittedTool:
+    message = f"Only its own provider knows this kind of tool, so it is left out for {provider.title}"
+    return FittedTool(tool, None, (), (Finding("cannot-express", "error", Hop.PRESENT, message),), None)
 
 
 def _text(value: Json) -> str:
@@ -92,15 +133,24 @@ def _has_counterpart(tool: Tool, provider: Provider) -> bool:
     return _is_function(tool) or written_for(tool) == provider.family
 
 
-def _rewrite(tool: Tool, provider: Provider, bounded: Bounded) -> tuple[dict[str, Json], list[str]]:
-    if not _is_function(tool):
-        return {"name": tool.name}, []
-    body, edits = _carried_over(tool, provider)
+def _fits_already(item: ToolReview, provider: Provider) -> bool:
+    return (
+        written_for(item.tool) == provider.family
+        and not item.objections[provider.id]
+        and (not provider.always_strict or subject_of(item.tool).body.get("strict") is True)
+        and not any(finding.code == "host-only-field" for finding in item.contract)
+    )
+
+
+def _rewrite(item: ToolReview, provider: Provider, bounded: Bounded) -> _Rewrite:
+    if not _is_function(item.tool) or _fits_already(item, provider):
+        return _Rewrite(item)
+    body, edits = _carried_over(item.tool, provider)
     try:
         body, mended = bounded(mend, body, provider.id)
     except Undecided as stop:
         mended = [f"Changed only the wrapper; could not decide: {stop}"]
-    return body, edits + mended
+    return _Rewrite(item, body, edits + mended)
 
 
 def _carried_over(tool: Tool, provider: Provider) -> tuple[dict[str, Json], list[str]]:
@@ -132,25 +182,15 @@ def _carried_over(tool: Tool, provider: Provider) -> tuple[dict[str, Json], list
     return body, edits
 
 
-def _part_names(rewrites: dict[Tool, tuple[dict[str, Json], list[str]]]) -> None:
+def _part_names(rewrites: list[_Rewrite]) -> None:
     """`a.b` must not become a second `a_b`. Tools that shared a name already are for their author to tell apart."""
-    claims = Counter(name for name, _ in {(body["name"], tool.name) for tool, (body, _) in rewrites.items()})
-    for tool, (body, edits) in rewrites.items():
-        if claims[body["name"]] > 1 and body["name"] != tool.name:
-            body["name"] = with_digest(body["name"], tool.name)
-            edits.append(f"Renamed it again to `{body['name']}`, since another tool has that name")
-
-
-_WHAT_TO_DO = {
-    "open-object": "Declare its keys, take them as a list of key and value pairs, or leave strict mode off",
-    "missing-type": "Strict mode cannot say “any value”: give it a type, take it as JSON text, or leave strict mode off",
-    "recursive-schema": "Write it out to a fixed depth, or flatten it into a list with ids",
-    "unsupported-ref": "Put what it refers to under `$defs`",
-    "too-many-tools": "Offer fewer tools at a time",
-    "request-too-complex": "Make fewer tools strict, or more parameters required",
-    "schema-too-large": "Split the tool, or take a plain string where the enum is",
-    "duplicate-tool-name": "Rename or remove one of them",
-}
+    new_names = {rewrite.item.tool.name: (rewrite.body or {}).get("name") for rewrite in rewrites}
+    claims = Counter(new or old for old, new in new_names.items())
+    for rewrite in rewrites:
+        body, old = rewrite.body, rewrite.item.tool.name
+        if body and body["name"] != old and claims[body["name"]] > 1:
+            body["name"] = with_digest(body["name"], old)
+            rewrite.edits.append(f"Renamed it again to `{body['name']}`, since another tool has that name")
 
 
 def _unexpressed(finding: Finding) -> Finding:

@@ -80,7 +80,7 @@ def _judge_one(subject: Subject, provider: Provider) -> list[Ruling]:
                 finding = finding_of(rule, fault)
                 if finding.pointer not in refused_keywords:
                     rulings.append((rule.id, finding))
-                if fault.keyword and finding.severity == "error":
+                if fault.keyword and (finding.severity == "error" or rule.code == "invalid-schema"):
                     refused_keywords.add(to_pointer(fault.path))
     return rulings
 

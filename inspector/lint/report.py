@@ -6,7 +6,7 @@ from typing import Literal
 
 from inspector.drift.cost import Cost
 from inspector.lint.rules import Rule
-from inspector.model.calls import Tool
+from inspector.model.calls import Tool, ToolShape
 from inspector.model.findings import Finding
 
 Verdict = Literal["accepted", "doubtful", "refused", "unchecked"]
@@ -31,6 +31,7 @@ class ToolReview:
     objections: Objections
     contract: tuple[Finding, ...]  # what is wrong or weak wherever it is sent
     cost: Cost
+    endpoint: ToolShape | None  # the wrapper that its request calls for, if that shows
     unchecked: str = ""  # why its schema was not judged
 
     @property
@@ -45,7 +46,9 @@ class ToolReview:
         """The contract's findings, less those that the provider's rules have already raised."""
         said = [objection.finding for objection in self.objections.get(provider or "", ())]
         taken = {(finding.pointer, _FAMILIES.get(finding.code, finding.code)) for finding in said}
-        return [f for f in self.contract if (f.pointer, _FAMILIES.get(f.code, f.code)) not in taken]
+        rest = [f for f in self.contract if (f.pointer, _FAMILIES.get(f.code, f.code)) not in taken]
+        # Gemini's `parameters` is not JSON Schema, and its own rules say what is valid there.
+        return [f for f in rest if provider != "gemini" or f.code != "invalid-schema"]
 
     def verdict(self, provider: str) -> Verdict:
         found = verdict_of(self.objections[provider])

@@ -12,7 +12,7 @@ from inspector.lint.marking import Marker
 from inspector.lint.providers import PROVIDERS, RULES
 from inspector.lint.report import Objection, Review, ToolReview
 from inspector.lint.rules import Request
-from inspector.model.calls import Reading, Tool, ToolList
+from inspector.model.calls import Reading, Tool, ToolList, ToolShape
 from inspector.model.findings import Finding, Hop
 from inspector.model.limits import Bounded, Refusal, Undecided, unbounded
 from inspector.model.values import Json, to_pointer
@@ -50,26 +50,28 @@ class _Draft:
 
     tool: Tool
     written_for: str | None
+    endpoint: ToolShape | None
     mark: Marker
-    unchecked: str
+    unchecked: str = ""
     contract: list[Finding] = field(default_factory=list)
     objections: dict[str, list[Objection]] = field(default_factory=lambda: {name: [] for name in PROVIDERS})
 
     def finished(self, provider: str | None) -> ToolReview:
         objections = {name: tuple(found) for name, found in self.objections.items()}
         cost = tool_cost(self.tool)
-        return ToolReview(self.tool, provider, objections, tuple(self.contract), cost, self.unchecked)
+        return ToolReview(self.tool, provider, objections, tuple(self.contract), cost, self.endpoint, self.unchecked)
 
 
 def _examine(tool: Tool, holder: Json, providers: Sequence[str], bounded: Bounded) -> _Draft:
-    draft = _Draft(tool, written_for(tool, holder), Marker(tool), "")
+    subject = subject_of(tool, holder)
+    draft = _Draft(tool, written_for(tool, holder), subject.endpoint, Marker(tool))
     contract = contract_findings(tool, bounded)
     if tool.builtin:
         draft.unchecked = "it is the provider's own tool, whose schema we do not have"
     elif holds_lost(tool.definition):
         draft.unchecked = "the print left part of it out"
     try:
-        for name, rulings in bounded(judge, subject_of(tool, holder), providers).items():
+        for name, rulings in bounded(judge, subject, providers).items():
             for rule_id, finding in rulings:
                 if not draft.unchecked or (tool.builtin and finding.code == "wrong-wrapper"):
                     draft.objections[name].append(Objection(RULES[name][rule_id], draft.mark(finding)))

@@ -47,7 +47,8 @@ class Part:
     @property
     def title(self) -> str:
         """What a message calls it: `guest.name`, `songs[]`, or "the root"."""
-        return f"`{self._dotted}`" if self._dotted else "the root" if self.parent is None else "a branch of the root"
+        name = f"`{self._dotted}`" if self._dotted else "the root"
+        return f"a branch of {name}" if self.keyword in COMBINATORS else name
 
     @property
     def _dotted(self) -> str:

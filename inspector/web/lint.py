@@ -31,7 +31,7 @@ def render_review(case: Case, reading: Reading, *, static: bool = False) -> Mark
         detailed += others[:_EXPORTED_DETAILS]
     fitting: Fitting | None = None
     if selected and provider and case.options.get("fit"):
-        fitting = fit([selected.tool], provider, bounded=workspace().bounded)
+        fitting = fit([selected], provider, bounded=workspace().bounded)
     page = render_template(
         "lint/review.html",
         review=review,
@@ -62,7 +62,7 @@ def copy_all() -> str:
     provider = _chosen_provider(case, review)
     if provider is None:
         raise Refusal("Choose a provider to rewrite the tools for.")
-    fitting = fit([item.tool for item in review.tools], provider, bounded=workspace().bounded)
+    fitting = fit(review.tools, provider, bounded=workspace().bounded, compare=False)
     return render_template("_copied.html", text=fitting.text)
 
 

@@ -42,12 +42,17 @@ def test_an_example_shows_its_finding(client, entry):
 
 def codes_in_source():
     """Every string that is passed as, or assigned to, something named `code`."""
-    trees = {path: ast.parse(path.read_text(encoding="utf-8")) for path in (ROOT / "inspector").rglob("*.py")}
-    takers = {path: dict(_takers_of_codes(tree)) for path, tree in trees.items()}
-    public = {name: at for found in takers.values() for name, at in found.items() if not name.startswith("_")}
-    for path, tree in trees.items():
+    trees = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text(encoding="utf-8"))
+        for path in (ROOT / "inspector").rglob("*.py")
+    }
+    takers = {module: dict(_takers_of_codes(tree)) for module, tree in trees.items()}
+    methods = {name: at for found in takers.values() for name, at in found.items() if name.islower() and name[0] != "_"}
+    for module, tree in trees.items():
+        imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
+        known = methods | {name: at for node in imports for name, at in takers.get(node.module, {}).items()}
         for node in ast.walk(tree):
-            for value in _given_as_code(node, public | takers[path]):
+            for value in _given_as_code(node, known | takers[module]):
                 yield from _strings(value)
 
 
@@ -58,7 +63,7 @@ def _takers_of_codes(tree):
             names = [argument.arg for argument in node.args.args if argument.arg != "self"]
         elif isinstance(node, ast.ClassDef):
             names = [field.target.id for field in node.body if isinstance(field, ast.AnnAssign)]
-        if "code" in names:
+        if "code" in names and len(names) > 1:
             yield node.name, names.index("code")
 
 
@@ -66,17 +71,23 @@ def _given_as_code(node, takers):
     if isinstance(node, ast.Call):
         yield from (keyword.value for keyword in node.keywords if keyword.arg == "code")
         position = takers.get(getattr(node.func, "id", None) or getattr(node.func, "attr", None))
-        yield from [] if position is None else node.args[position : position + 1]
+        yield from (
+            [] if position is None or len(node.args) + len(node.keywords) < 2 else node.args[position : position + 1]
+        )
     elif isinstance(node, ast.Assign):
         target, value = node.targets[0], node.value
         both_tuples = isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple)
         pairs = zip(target.elts, value.elts, strict=False) if both_tuples else [(target, value)]
-        yield from (given for name, given in pairs if getattr(name, "id", None) == "code")
+        yield from (given for name, given in pairs if re.fullmatch(r"code|\w*CODES?", getattr(name, "id", "")))
 
 
 def _strings(value):
     if isinstance(value, ast.IfExp):
         yield from (*_strings(value.body), *_strings(value.orelse))
+    elif isinstance(value, ast.Dict):
+        yield from (code for member in value.values for code in _strings(member))
+    elif isinstance(value, ast.Call) and getattr(value.func, "attr", None) == "get":
+        yield from (code for default in value.args[1:] for code in _strings(default))
     elif isinstance(value, ast.Constant) and isinstance(value.value, str) and CODE.fullmatch(value.value):
         yield value.value
 

@@ -1,3 +1,6 @@
+# Providers' errors are kept whole, so that they can be searched for.
+# ruff: noqa: E501
+
 import json
 
 import pytest

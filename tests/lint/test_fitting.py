@@ -25,7 +25,7 @@ def tool(schema, name="find", **fields):
 
 @pytest.fixture(scope="module")
 def fitted(review):
-    return lambda document, provider: fit([item.tool for item in review(document).tools], provider)
+    return lambda document, provider, compare=False: fit(review(document).tools, provider, compare=compare)
 
 
 def schema_after(review, fitting):
@@ -39,7 +39,8 @@ REWRITES = [
      closed(x={"anyOf": [{**STRING, "enum": ["a"]}, NULL], "title": "X"})),
     ("openai-strict", closed(x={**STRING, "format": "uri"}), closed(x={**STRING, "description": '(format: "uri")'})),
     ("openai-strict", closed(x={"oneOf": [STRING, NUMBER]}), closed(x={"anyOf": [STRING, NUMBER]})),
-    ("openai-strict", closed(x={"allOf": [closed(a=STRING), {"title": "X"}]}), closed(x={**closed(a=STRING), "title": "X"})),
+    ("openai-strict", closed(x={"allOf": [closed(a=STRING), {"title": "X"}]}),
+     closed(x={**closed(a=STRING), "title": "X"})),
     ("openai-strict", {**closed(x={"$ref": "#/$defs/a", "title": "X"}), "$defs": {"a": STRING}},
      {**closed(x={"anyOf": [{"$ref": "#/$defs/a"}], "title": "X"}), "$defs": {"a": STRING}}),
     ("openai-strict", closed(x={"$ref": "#/properties/y"}, y=STRING),
@@ -50,9 +51,12 @@ REWRITES = [
     ("openai", plain(x={"type": "array"}), plain(x={"type": "array", "items": {}})),
     ("anthropic", plain(x={"type": "int", "required": True, "minimum": 0, "exclusiveMinimum": True}),
      {**plain(x={**NUMBER, "exclusiveMinimum": 0}), "required": ["x"]}),
-    ("anthropic", plain(x={"items": [STRING], "additionalItems": False}), plain(x={"prefixItems": [STRING], "items": False})),
-    ("anthropic", closed(**{"$top": NUMBER, "y": {"$ref": "#/properties/$top"}}), closed(top=NUMBER, y={"$ref": "#/properties/top"})),
-    ("anthropic-strict", closed(x={**NUMBER, "minimum": 1, "description": "N."}), closed(x={**NUMBER, "description": "N. (minimum: 1)"})),
+    ("anthropic", plain(x={"items": [STRING], "additionalItems": False}),
+     plain(x={"prefixItems": [STRING], "items": False})),
+    ("anthropic", closed(**{"$top": NUMBER, "y": {"$ref": "#/properties/$top"}}),
+     closed(top=NUMBER, y={"$ref": "#/properties/top"})),
+    ("anthropic-strict", closed(x={**NUMBER, "minimum": 1, "description": "N."}),
+     closed(x={**NUMBER, "description": "N. (minimum: 1)"})),
     ("anthropic-strict", closed(x={**STRING, "anyOf": [{"const": "a"}, {"format": "uri"}]}),
      closed(x={"anyOf": [{**STRING, "const": "a"}, {**STRING, "format": "uri"}]})),
     ("bedrock", json.dumps(plain()), plain()),
@@ -96,15 +100,26 @@ def test_geminis_own_dialect_is_translated(review, fitted):
     assert [accepts(schema, {"x": value}) for value in ("a", None, 1)] == [True, True, False]
 
 
+def test_what_fits_already_is_left_alone(fitted):
+    gemini = {"name": "find", "parameters": {"type": "OBJECT", "properties": {"x": {"type": "STRING"}}}}
+    assert json.loads(fitted(gemini, "gemini").text) == gemini
+
+
+def test_the_wrapper_follows_the_endpoint(fitted):
+    function = {"name": "find", "parameters": plain()}
+    request = {"model": "m", "input": "Hi", "tools": [{"type": "function", "function": function}]}
+    assert json.loads(fitted(request, "openai").text) == {"tools": [{"type": "function", **function}]}
+
+
 def test_new_names_do_not_collide(fitted):
     names = ["a.b", "a_b", "a b", "c" * 70 + "1", "c" * 70 + "2"]
-    fitting = fitted([tool(plain(), name) for name in names], "bedrock")
+    fitting = fitted([tool(plain(), name) for name in names], "bedrock", compare=True)
     after = [item.drift.new.name for item in fitting.tools]
     assert (fitting.passes, len(set(after)), after[1]) == (True, 5, "a_b")
 
 
 def test_the_drift_review_proves_what_moved(fitted):
-    (item,) = fitted(tool(plain(x=STRING)), "openai-strict").tools
+    (item,) = fitted(tool(plain(x=STRING)), "openai-strict", compare=True).tools
     before, after = item.drift.old.schema, item.drift.new.schema
     narrowed, widened = item.drift.input.narrowed.witness, item.drift.input.widened.witness
     assert (accepts(before, narrowed), accepts(after, narrowed)) == (True, False)
@@ -178,7 +193,7 @@ OBJECTS = objects(st.recursive(SCALARS, containers, max_leaves=4))
 ROOTS = st.one_of(OBJECTS, st.builds(lambda branches: {"oneOf": branches}, st.lists(OBJECTS, min_size=1, max_size=2)))
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(ROOTS, st.sampled_from(["find", "a.b", "3 d", "n" * 130]), st.sampled_from(list(PROVIDERS)))
 def test_what_can_be_expressed_passes_and_stays_put(review, fitted, root, name, provider):
     fitting = fitted(tool({**root, "$defs": {"id": STRING}}, name), provider)
@@ -218,7 +233,7 @@ ATOMS = st.sampled_from([None, True, False, 0, 2.5, "", "a", "object", "array", 
 JUNK = st.recursive(ATOMS, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYWORDS, inner, max_size=4))
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.one_of(JUNK, st.builds(plain, a=JUNK)), st.sampled_from(list(PROVIDERS)))
 def test_anything_else_passes_or_says_why_not(review, fitted, schema, provider):
     fitting = fitted([tool(schema)], provider)

@@ -73,7 +73,8 @@ CASES = {
         ("oa-name-length", E, "/name", tool(name="a" * 129), tool()),
         ("oa-count", E, None, many(129), many(128)),
         ("oa-count", W, None, [{"type": "function", **item} for item in many(129)], [FLAT]),
-        ("oa-shape", E, "", {"model": "m", "messages": [], "tools": [FLAT]}, {"model": "m", "input": "", "tools": [FLAT]}),
+        ("oa-shape", E, "", {"model": "m", "messages": [], "tools": [FLAT]},
+         {"model": "m", "input": "", "tools": [FLAT]}),
         ("oa-shape", E, "/function", {"model": "m", "input": [], "tools": [CHAT]}, [CHAT]),
         ("oa-description", W, "/description", tool(description="a" * 1025), tool(description="a" * 1024)),
         ("oa-root", E, "/parameters/type", tool(array(STRING)), {"type": "function", "function": {"name": "now"}}),
@@ -93,12 +94,14 @@ CASES = {
     "openai-strict": [
         ("oas-closed", E, X, strict_x({"type": ["object", "null"]}), strict_x(closed())),
         ("oas-closed", E, "/parameters/$defs/id", strict_x(REF, **{"$defs": {"id": plain()}}), strict_x(REF, **DEFS)),
-        ("oas-closed", E, X + "/additionalProperties", strict_x({**closed(), "additionalProperties": {}}), tool(closed())),
+        ("oas-closed", E, X + "/additionalProperties", strict_x({**closed(), "additionalProperties": {}}),
+         tool(closed())),
         ("oas-closed", W, "/parameters/$defs/id", strict_x(STRING, **{"$defs": {"id": plain()}}), strict_x(STRING)),
         ("oas-required", E, X, strict_x(STRING, required=[]), strict_x({"type": ["string", "null"]})),
         ("oas-required-extra", E, "/parameters/required/1", strict_x(STRING, required=["x", "y"]), strict_x(STRING)),
         ("oas-type", E, X, strict_x({"const": 1}), strict_x({**NUMBER, "const": 1})),
         ("oas-type", E, X + "/items", strict_x(array(True)), strict_x(array({"anyOf": [STRING, NULL]}))),
+        ("oas-type", W, X, strict_x({"enum": ["a"]}), strict_x(words(1))),
         ("oas-composition", E, X + "/oneOf", strict_x({"oneOf": [STRING]}), tool(closed(oneOf=STRING, const=STRING))),
         ("oas-keyword", E, X + "/uniqueItems", strict_x(array(STRING, uniqueItems=True)),
          strict_x(array({**NUMBER, "minimum": 1, "multipleOf": 2}, minItems=2, maxItems=3))),
@@ -167,11 +170,13 @@ CASES = {
         ("ge-unique", E, "/name", [tool(), tool()], many(2)),
         ("ge-count", E, None, many(513), many(129)),
         ("ge-exclusive", E, "/parametersJsonSchema", tool(parametersJsonSchema=plain()), json_schema(plain())),
-        ("ge-root", E, "/parameters/type", tool(STRING), tool({"type": "OBJECT", "properties": {"x": {"type": "STRING"}}})),
-        ("ge-valid", W, "/parametersJsonSchema/required", json_schema({**plain(), "required": 1}), json_schema(plain())),
+        ("ge-root", E, "/parameters/type", tool(STRING),
+         tool({"type": "OBJECT", "properties": {"x": {"type": "STRING"}}})),
+        ("ge-valid", W, "/parametersJsonSchema/required", json_schema({**plain(), "required": 1}),
+         json_schema(plain())),
         ("ge-keyword", E, "/parameters/additionalProperties", tool(closed(x=STRING)), json_schema(closed(x=STRING))),
         ("ge-keyword", W, X + "/multipleOf", with_x({**NUMBER, "multipleOf": 2}), tool(plain(const=STRING))),
-        ("ge-value", E, X + "/type", with_x({"type": "int"}), with_x(array(STRING, max_items="3", nullable=True))),
+        ("ge-value", E, X + "/type", with_x({"type": "int"}), with_x(array(STRING, maxItems="3", min_items=1))),
         ("ge-value", E, X, with_x([]), with_x({"any_of": [STRING, NULL]})),
         ("ge-type-list", E, X + "/type", with_x({"type": ["string", "null"]}), with_x({**STRING, "nullable": True})),
         ("ge-items-list", E, X + "/items", with_x(array([STRING])), with_x(array(STRING))),
@@ -198,15 +203,18 @@ CASES = {
         ("be-wrapper", E, "/toolSpec/inputSchema", {"toolSpec": {"name": "a", "inputSchema": plain()}},
          {"toolSpec": {"name": "a", "inputSchema": {"json": plain()}}}),
         ("be-root", E, "/parameters", tool({}), tool({"type": "object"})),
+        ("be-valid", E, X + "/type", with_x({"type": "int"}), with_x(NUMBER)),
         ("an-key", W, "/parameters/properties/a b", tool(plain(**{"a b": STRING})), with_x(plain(**{"a b": STRING}))),
         ("ans-closed", W, "/parameters", tool(strict=True), tool(closed(x={**STRING, "minLength": 1}), strict=True)),
     ],
     "mcp": [
         ("mcp-name", W, "/name", tool(name="a b"), tool(name="a.b")),
+        ("mcp-name", E, "/name", tool(name=""), tool()),
         ("mcp-name-length", W, "/name", tool(name="a" * 129), tool(name="a" * 128)),
         ("mcp-unique", W, "/name", [tool(), tool()], many(2)),
         ("mcp-root", E, "/parameters", tool({"properties": {}}), ROOT_UNION),
-        ("mcp-valid", E, X + "/items", with_x(array([STRING]), **{"$schema": "https://json-schema.org/draft/2020-12/schema"}),
+        ("mcp-valid", E, X + "/items",
+         with_x(array([STRING]), **{"$schema": "https://json-schema.org/draft/2020-12/schema"}),
          with_x(array([STRING]), **{"$schema": "http://json-schema.org/draft-07/schema#"})),
         ("mcp-output-valid", E, "/outputSchema/required", tool(outputSchema={**plain(), "required": 1}),
          tool(outputSchema=plain())),
@@ -217,7 +225,8 @@ CASES = {
         ("mcp-ref", W, X + "/$ref", with_x({"$ref": "https://example.com/a"}), with_x(REF, **DEFS)),
         ("mcp-header", E, X + "/x-mcp-header", with_x(header("A B")), with_x(plain(a=header("A-B")))),
         ("mcp-header", E, X + "/x-mcp-header", with_x(header("A", {"type": "number"})), with_x(header("A", NUMBER))),
-        ("mcp-header", E, X + "/x-mcp-header", tool(plain(a=header("A"), x=header("a"))), tool(plain(**{"x-mcp-header": STRING}))),
+        ("mcp-header", E, X + "/x-mcp-header", tool(plain(a=header("A"), x=header("a"))),
+         tool(plain(**{"x-mcp-header": STRING}))),
         ("mcp-header", E, X + "/items/x-mcp-header", with_x(array(header("A"))), with_x(header("A"))),
     ],
 }
@@ -231,8 +240,7 @@ def raised(review, provider):
 
 @pytest.mark.parametrize(("provider", "rule", "severity", "pointer", "refused", "accepted"), ROWS)
 def test_rule(review, provider, rule, severity, pointer, refused, accepted):
-    found = raised(review(refused, provider), provider)
-    assert [row for row in found if row[0] != "ans-empty" or rule == "ans-empty"] == [(rule, severity, pointer)]
+    assert raised(review(refused, provider), provider) == [(rule, severity, pointer)]
     twin = review(accepted, provider)
     assert twin.tools
     assert raised(twin, provider) == []

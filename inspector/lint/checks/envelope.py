@@ -13,7 +13,8 @@ def name_of(subject: Subject) -> Json:
     return subject.body.get("name")
 
 
-def name_characters(characters: str, in_words: str) -> Check:
+def name_characters(characters: str, in_words: str, *, doubt: str = "") -> Check:
+    """`doubt` is about the characters. A tool with no name is refused everywhere."""
     refused = re.compile(f"[^{characters}]")
 
     def check(subject: Subject) -> Iterator[Fault]:
@@ -26,7 +27,7 @@ def name_characters(characters: str, in_words: str) -> Check:
             yield Fault(path, f"The name is {show(name)}; {subject.who} needs a string", "not a string")
         elif found := list(dict.fromkeys(refused.findall(name))):
             held = ", ".join(show(character) for character in found[:5])
-            yield Fault(path, f"The name holds {held}; {subject.who} allows only {in_words}", f"holds {held}")
+            yield Fault(path, f"The name holds {held}; {subject.who} allows only {in_words}", f"holds {held}", doubt)
 
     return check
 

@@ -58,7 +58,7 @@ def valid_as_2020(subject: Subject) -> Iterator[Fault]:
 
 def valid_as_declared(subject: Subject) -> Iterator[Fault]:
     if isinstance(subject.schema, dict):
-        yield from _invalid_keywords(subject, subject.schema, "Clients that assume an older draft take it.")
+        yield from _invalid_keywords(subject, subject.schema, "It passes where an older draft is assumed.")
 
 
 def _invalid_keywords(subject: Subject, schema: Json, doubt_if_outdated: str) -> Iterator[Fault]:
@@ -88,13 +88,11 @@ def objects_are_closed(subject: Subject) -> Iterator[Fault]:
             yield part_fault(part, f"{wanted}, and {part.title} lacks it", "not closed")
 
 
-def nested_objects_have_properties(consequence: str) -> Check:
-    def check(subject: Subject) -> Iterator[Fault]:
-        for part in subject.parts[1:]:
-            if part.is_object and not part.properties and not any(key in part.schema for key in COMBINATORS):
-                yield part_fault(part, f"No properties are declared for {part.title}, {consequence}", "no properties")
-
-    return check
+def closed_objects_have_properties(subject: Subject) -> Iterator[Fault]:
+    for part in subject.parts[1:]:
+        if part.is_object and not part.properties and part.schema.get("additionalProperties") is False:
+            message = f"No properties are declared for {part.title}, so it can only be `{{}}`"
+            yield part_fault(part, message, "no properties")
 
 
 def everything_is_required(subject: Subject) -> Iterator[Fault]:
@@ -114,8 +112,8 @@ def required_is_declared(subject: Subject) -> Iterator[Fault]:
                 yield Fault((*part.path, "required", index), message, "not declared here", part=part)
 
 
-def parts_have_types(*, values_may_do: bool = False) -> Check:
-    """With `values_may_do`, a lone `enum` or `const` is only doubtful."""
+def parts_have_types(*may_do: str) -> Check:
+    """A subschema that has one of the keywords `may_do` is only doubtful."""
     stand_ins = {"type", "$ref", "ref", "any_of", *COMBINATORS}
 
     def check(subject: Subject) -> Iterator[Fault]:
@@ -123,9 +121,8 @@ def parts_have_types(*, values_may_do: bool = False) -> Check:
             keywords = part.schema.keys() if isinstance(part.schema, dict) else set()
             if keywords & stand_ins or (part.schema is False and part.keyword == "items"):
                 continue
-            doubt = "Its values may stand in for one." if values_may_do and keywords & {"enum", "const"} else ""
-            where = f"a branch of {part.title}" if part.keyword in COMBINATORS else part.title
-            where = where.replace("a branch of a branch", "a branch")
-            yield part_fault(part, f"{subject.who} needs a `type` everywhere, and {where} has none", "no `type`", doubt)
+            doubt = "Its values may stand in for one." if keywords & set(may_do) else ""
+            message = f"{subject.who} needs a `type` everywhere, and {part.title} has none"
+            yield part_fault(part, message, "no `type`", doubt)
 
     return check

@@ -95,7 +95,8 @@ RULES = (
 
 STRICT_RULES = (
     Rule("ans-oneof", "unsupported-keyword", "docs", ANTHROPIC_DOCS,
-         keywords.without("oneOf", "not"), shapes.replace_composition, says=r"schema type (oneof|not) is not supported"),
+         keywords.without("oneOf", "not"), shapes.replace_composition,
+         says=r"schema type (oneof|not) is not supported"),
     Rule("ans-allof", "unsupported-keyword", "docs", ANTHROPIC_DOCS, _simple_all_of, shapes.replace_composition),
     Rule("ans-number", "unsupported-keyword", "docs", ANTHROPIC_DOCS,
          keywords.without(*_NUMERIC), constraints.move_to_description, says=_unsupported(_NUMERIC)),
@@ -128,11 +129,11 @@ STRICT_RULES = (
     Rule("ans-anyof", "keywords-beside", "docs", ANTHROPIC_DOCS,
          keywords.stands_alone("anyOf", annotations_allowed=True), shapes.isolate_union),
     Rule("ans-type", "missing-type", "seen", REPORTS,
-         structure.parts_have_types(values_may_do=True), shapes.infer_type, says=r"schema type is missing"),
+         structure.parts_have_types("enum", "const"), shapes.infer_type, says=r"schema type is missing"),
     Rule("ans-closed", "open-object", "docs", ANTHROPIC_DOCS, structure.objects_are_closed, shapes.close_object,
          says=r"additionalproperties must be explicitly set to false|additionalproperties: \w+ is not supported"),
     Rule("ans-empty", "object-without-properties", "docs", ANTHROPIC_DOCS,
-         structure.nested_objects_have_properties("so in strict mode it can only be `{}`"),
+         structure.closed_objects_have_properties,
          doubt="That is accepted, but seldom meant."),
     Rule("ans-count", "too-many-tools", "seen", REPORTS, across=sizes.strict_tool_count(20),
          says=r"too many strict tools"),

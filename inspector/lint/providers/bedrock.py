@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from inspector.lint.checks import envelope, structure
-from inspector.lint.mends import names, shapes
+from inspector.lint.mends import names, shapes, spelling
 from inspector.lint.providers import anthropic, histories
 from inspector.lint.providers.sources import BEDROCK_SDK, PYDANTIC_AI, REPORTS
 from inspector.lint.rules import Fault, Provider, Request, Rule
@@ -43,7 +43,9 @@ RULES = (
     Rule("be-wrapper", "wrong-wrapper", "spec", BEDROCK_SDK, _schema_under_json),
     Rule("be-root", "root-not-object", "spec", BEDROCK_SDK,
          structure.root_is_object(optional=False), shapes.object_root,
-         says=r"inputschema\.json\.type must be one of the following|inputschema(\.json)? is invalid"),
+         says=r"inputschema\.json\.type must be one of the following|inputschema\.json is invalid"),
+    Rule("be-valid", "invalid-schema", "seen", REPORTS, structure.valid_as_declared, spelling.respell_keyword,
+         says=r"toolspec\.inputschema is invalid"),
     *_CLAUDE_RULES,
 )
 # fmt: on

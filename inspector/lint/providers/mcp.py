@@ -78,8 +78,8 @@ def _header_problem(path: Path, schema: dict[str, object], taken: set[str]) -> s
 # fmt: off
 RULES = (
     Rule("mcp-name", "tool-name-invalid", "spec", MCP_SPEC,
-         envelope.name_characters("a-zA-Z0-9_.-", "letters, digits, `_`, `.` and `-`"), names.respell_name,
-         doubt=_ADVICE),
+         envelope.name_characters("a-zA-Z0-9_.-", "letters, digits, `_`, `.` and `-`", doubt=_ADVICE),
+         names.respell_name),
     Rule("mcp-name-length", "tool-name-too-long", "spec", MCP_SPEC, envelope.name_length(128), names.shorten_name,
          doubt=_ADVICE),
     Rule("mcp-unique", "duplicate-tool-name", "spec", MCP_SPEC, across=envelope.unique_names, doubt=_ADVICE),

@@ -53,7 +53,8 @@ RULES = (
     Rule("oa-shape", "wrong-wrapper", "spec", OPENAI_SDK, _wrapper_suits_endpoint,
          says=r"missing required parameter: tools\[\d+\]\.(name|function)"),
     Rule("oa-description", "description-length", "seen", REPORTS, envelope.description_length(1024),
-         says=r"description: string too long", doubt="That limit is in older and Azure reports; others allow far more."),
+         says=r"description: string too long",
+         doubt="That limit is in older and Azure reports; others allow far more."),
     Rule("oa-root", "root-not-object", "seen", REPORTS, structure.root_is_object(optional=True), shapes.object_root,
          says=r"schema must be a json schema of type: object"),
     Rule("oa-valid", "invalid-schema", "seen", REPORTS, structure.valid_as_2020, spelling.respell_keyword,
@@ -91,7 +92,7 @@ STRICT_RULES = (
     Rule("oas-ref-sibling", "keywords-beside", "seen", REPORTS,
          keywords.stands_alone("$ref", annotations_allowed=False), shapes.isolate_ref,
          says=r"\$ref cannot have keywords"),
-    Rule("oas-type", "missing-type", "seen", REPORTS, structure.parts_have_types(), shapes.infer_type,
+    Rule("oas-type", "missing-type", "seen", REPORTS, structure.parts_have_types("enum"), shapes.infer_type,
          says=r"schema must have a type key"),
     # A free-form object is reported as an "extra required key" of its parent.
     Rule("oas-closed", "open-object", "quoted", OPENAI_DOCS, structure.objects_are_closed, shapes.close_object,
