@@ -169,6 +169,8 @@ class _OtherLines:
         passage = line()
         if found := _sound_pieces(passage):
             yield from found
+        elif passage.text.startswith(("```", "~~~", "# ", "// ")):
+            return  # a fence or a comment, put there by whoever shared the lines
         elif line.offset + line.size == self._text.data.size and passage.text.startswith("{"):
             message = f"The last line ({line.number:,}) is unfinished, as in a log still being written, and was skipped"
             yield Finding("damaged-line", "note", None, message, place=passage.place())

@@ -7,12 +7,13 @@ from inspector.model.findings import Finding
 from inspector.model.text import Derived, Passage, Span
 from inspector.readers.containers.extents import object_end
 from inspector.readers.containers.kinds import Mended, traced
-from inspector.syntax.layers import Rewriter
+from inspector.syntax.layers import Rewriter, substituted
 from inspector.syntax.prints.lost import lost_marker
 from inspector.syntax.strict import is_strict
 
 _ARGUMENTS = re.compile(r'"(?:arguments|input|args)"\s*+:\s*+(?P<quote>"?)(?=\{\s*+[^\s\\])')
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\u[0-9a-fA-F]{4}|\\[^u])*+(?P<closed>"?)|[{}\[\],:]|[^\s{}\[\],:"]++', re.S)
+_STRING_OR_NOT_FINITE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(NaN|-?Infinity)', re.S)
 _LOST = lost_marker("cut off")
 _MOST_FAULTS = 10
 
@@ -23,6 +24,7 @@ def mend(original: Passage) -> tuple[Mended, list[Finding]] | None:
 
     passage: Passage
     passage, findings, damage = _with_arguments_set_apart(original)
+    passage = _with_finite_numbers(passage, findings)
     is_cut = is_only_cut_off(passage) or (mended := repair(passage.text)).cut_off
     if is_cut and damage and not (mended := repair(original.text)).cut_off:
         # The arguments lack a brace, and took the document's own.
@@ -71,6 +73,16 @@ def _with_arguments_set_apart(original: Passage) -> tuple[Derived, list[Finding]
         position = end
     out.copy(position, len(text))
     return out.finish(len(text)), findings[:_MOST_FAULTS], damage
+
+
+def _with_finite_numbers(passage: Passage, findings: list[Finding]) -> Passage:
+    """Python writes NaN and Infinity into JSON. They have no mended form, so they are marked as lost."""
+    first = next((found for found in _STRING_OR_NOT_FINITE.finditer(passage.text) if found[1]), None)
+    if first is None:
+        return passage
+    message = f"JSON has no `{first[0]}`. The rest of the document was read"
+    findings.append(Finding("damaged-json", "error", None, message, place=passage.place(Span(*first.span()))))
+    return substituted(passage, _STRING_OR_NOT_FINITE, lambda it: it if it[0] == '"' else f'"{lost_marker(it)}"')
 
 
 def _closed(passage: Passage) -> tuple[Derived, int]:

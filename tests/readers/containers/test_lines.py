@@ -39,6 +39,7 @@ def damaged(line, severity="warning"):
         ([record(1), record(2), record(3)[:-3]], [1, 2, damaged(3, "note")]),
         ([record(1), record(2)[:-3]], [1, damaged(2, "note")]),
         ([record(1), "Segmentation fault", record(3), ""], [1, damaged(2), 3]),
+        (["```jsonl", "# exported", record(1), record(2), record(3), "```"], [1, 2, 3]),
         ([record(1), record(2) + record(3), record(4)], [1, 2, 3, 4]),
         ([record(1), f"--> {record(2)}", record(3)], [1, 2, 3]),
         ([record(1), record(2), record(3), '{\n  "id": 4\n}'], [1, 2, 3, 4]),

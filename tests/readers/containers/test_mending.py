@@ -40,6 +40,7 @@ def test_a_string_that_lost_its_escapes():
         '{"type": "tool_use", "name": "it\'s", "input": {},}',
         '{"type": "tool_use", "name": "f", "input": {}, "id": null, "done": True}',
         '{"type": "tool_use", "name": "f", "input": {}} }',
+        '{"type": "tool_use", "name": "f", "input": {"a": "NaN"}, "cost": NaN}',
     ],
 )
 def test_damaged_json_does_not_pass_for_a_print(text):
