@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from inspector.drift.edits import Both, Edit, Site, Step, Wildcard
-from inspector.drift.forms import pair_forms, types_of, union_keyword
+from inspector.drift.forms import forms_of, has_a_counterpart, pair_forms, types_as_union, types_of, union_keyword
 from inspector.drift.keywords import CONSTRAINTS, FAMILIES, MEMBERS
 from inspector.drift.normal import Node, Normal, merged
 from inspector.drift.notes import ABSENT, note_changes
@@ -117,7 +117,7 @@ class Alignment:
     def _filled(self, site: Site, nodes: Both[Node]) -> None:
         family = "the input schema was empty, and now declares parameters"
         required = listed([site.name(str(name)) for name in nodes.new.of("required", list)])
-        message = f"{family}, and requires {required}" if required else family
+        message = f"{family}; it requires {required}" if required else family
         path = self._path(nodes, ["properties"])
         self.edits.append(Edit("schema-filled", message, path, site, nodes, nodes, 85, "compatible", family))
 
@@ -133,10 +133,11 @@ class Alignment:
 
     def _unions(self, site: Site, nodes: Both[Node]) -> Both[Node]:
         """Compares the branches, and gives back what is left to compare."""
-        keywords = Both(union_keyword(nodes.old), union_keyword(nodes.new))
-        if not any(keywords):
+        if not any(map(union_keyword, nodes)):
             return nodes
-        forms = Both(*map(_forms, self._normals, nodes, keywords))
+        nodes = Both(*map(types_as_union, nodes))
+        keywords = Both(*map(union_keyword, nodes))
+        forms = Both(*map(forms_of, self._normals, nodes, keywords))
         pairs = pair_forms(self._normals, *forms)
         rest = Both(*(node.without(keyword or "") for node, keyword in zip(nodes, keywords, strict=True)))
         if all(keywords):
@@ -146,16 +147,16 @@ class Alignment:
                 self._pending.append((replace(site, form=form, among_forms=True), both))
         else:
             # A plain schema is compared with the branch most like it, taken together with what surrounds that.
-            a, b = next(iter(pairs.items()), (None, None))
-            old = rest.old if not keywords.old else None if a is None else merged(rest.old, [forms.old[a]])
-            new = rest.new if not keywords.new else None if b is None else merged(rest.new, [forms.new[b]])
             plain = keywords.index(None)
-            if old is None or new is None or not _has_a_counterpart(nodes[plain], rest[1 - plain], forms[1 - plain]):
+            around, branches = rest[1 - plain], forms[1 - plain]
+            if not pairs or not has_a_counterpart(nodes[plain], around, branches):
                 return nodes
-            rest = Both(old, new)
+            if (nearest := merged(around, [branches[next(iter(pairs.items()))[1 - plain]]])) is None:
+                return nodes
+            rest = Both(nodes.old, nearest) if keywords.new else Both(nearest, nodes.new)
         self._unpaired(site, nodes, forms, pairs)
         self._overlap(site, nodes, keywords)
-        return self._unions(site, rest) if not all(keywords) else rest
+        return rest
 
     def _unpaired(self, site: Site, nodes: Both[Node], forms: Both[list[Json]], pairs: dict[int, int]) -> None:
         path, taken = self._path(nodes, ("anyOf", "oneOf")), set(pairs.values())
@@ -214,10 +215,6 @@ def _identity(old: Node, new: Node) -> object:
     return tuple(tuple(map(node.at, node)) or node.path for node in (old, new))
 
 
-def _forms(normal: Normal, node: Node, keyword: str | None) -> list[Json]:
-    return [normal.resolve(branch) for branch in node[keyword]] if keyword else [node]
-
-
 def _form_name(both: Both[Json], index: int, forms: list[Json]) -> str:
     """Empty where its type alone tells it from the others."""
     tags = {tag_of(form) if isinstance(form, Node) else "" for form in both}
@@ -227,26 +224,14 @@ def _form_name(both: Both[Json], index: int, forms: list[Json]) -> str:
     return "" if is_alone else f"in branch {index + 1} of {len(forms)}"
 
 
-def _has_a_counterpart(plain: Node, around_union: Node, forms: list[Json]) -> bool:
-    """Whether one of the union's forms can be said to be the plain schema, edited."""
-    if "properties" in around_union:  # the union lists rules about those, such as "one of these two"
-        return False
-    rivals = [form for form in forms if types_of(form) & types_of(plain)]
-    if len(rivals) == 1:
-        return bool(plain.keys() & CONSTRAINTS)
-    keys = plain.of("properties", dict).keys()
-    return bool(plain.keys() & CONSTRAINTS - {"type"}) and any(
-        keys <= form.of("properties", dict).keys() for form in rivals
-    )
-
-
 def _is_emptied(nodes: Both[Node], site: Site) -> bool:
     had, has = (node.keys() & CONSTRAINTS for node in nodes)
     if not has and (site.steps or had - {"type", "additionalProperties"}):
         return bool(had)
     # `properties: {}` says that there are no parameters, which is not the same as saying nothing.
     is_bare_object = has == {"type"} and nodes.new["type"] == ["object"] and "properties" not in nodes.new.paths
-    return is_bare_object and "properties" in had
+    lost_its_only_parameter = not site.steps and len(nodes.old.of("properties", dict)) == 1
+    return is_bare_object and "properties" in had and not lost_its_only_parameter
 
 
 def _notes_in(normal: Normal, rule: Json) -> Iterator[tuple[tuple[str, str], tuple[Path, Json]]]:
@@ -255,5 +240,6 @@ def _notes_in(normal: Normal, rule: Json) -> Iterator[tuple[tuple[str, str], tup
         if isinstance(node := pending.pop(), dict) and id(node) not in seen:
             seen.add(id(node))
             pending += [*(child for _, child in children(node)), normal.target(node)]
-            for keyword in sorted(node.keys() - CONSTRAINTS) if isinstance(node, Node) else ():
-                yield (keyword, normal.digest(node[keyword])), (node.at(keyword), node[keyword])
+            if isinstance(node, Node):
+                for keyword in sorted(node.keys() - CONSTRAINTS):
+                    yield (keyword, normal.digest(node[keyword])), (node.at(keyword), node[keyword])

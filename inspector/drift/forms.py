@@ -41,6 +41,41 @@ def declared_keys(normal: Normal, node: Json) -> set[str]:
     return {key for part in in_place(normal, node) for key in part.of("properties", dict)}
 
 
+def types_as_union(node: Node) -> Node:
+    """A bare list of types as an `anyOf`, so that it can be set beside a real union."""
+    if node.keys() & CONSTRAINTS != {"type"} or len(node.of("type", list)) < 2:
+        return node
+    union, path = node.without("type"), node.at("type")
+    union.put("anyOf", [Node(node.path) for _ in node["type"]], path)
+    for branch, name in zip(union["anyOf"], node["type"], strict=True):
+        branch.put("type", [name], path)
+    return union
+
+
+def forms_of(normal: Normal, node: Node, keyword: str | None, depth: int = 0) -> list[Json]:
+    """The branches of its union, with nested unions opened; or just itself."""
+    if not keyword:
+        return [node]
+    forms = []
+    for branch in map(normal.resolve, node[keyword]):
+        is_nested = keyword == "anyOf" and isinstance(branch, Node) and branch.keys() == {"anyOf"} and depth < 3
+        forms += forms_of(normal, branch, keyword, depth + 1) if is_nested and branch.of(keyword, list) else [branch]
+    return forms
+
+
+def has_a_counterpart(plain: Node, around_union: Node, forms: list[Json]) -> bool:
+    """Whether one of the union's forms can be said to be the plain schema, edited."""
+    if "properties" in around_union:  # the union lists rules about those, such as "one of these two"
+        return False
+    rivals = [form for form in forms if types_of(form) & types_of(plain)]
+    if len(rivals) == 1:
+        return bool(plain.keys() & CONSTRAINTS)
+    keys = plain.of("properties", dict).keys()
+    return bool(plain.keys() & CONSTRAINTS - {"type"}) and any(
+        keys <= form.of("properties", dict).keys() for form in rivals
+    )
+
+
 def pair_forms(normals: Both[Normal], old: list[Json], new: list[Json]) -> dict[int, int]:
     """Indexes of old branches to those of new ones."""
     by_digest = {normals.new.digest(form): index for index, form in enumerate(new)}

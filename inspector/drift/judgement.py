@@ -1,5 +1,6 @@
 """The impact of each edit, by proof. An input breaks where it narrows, and an output where it widens."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
@@ -11,6 +12,7 @@ from inspector.drift.keywords import NOT_MONOTONE
 from inspector.drift.normal import Node, Normal
 from inspector.drift.report import Change, Impact, Witness, worst
 from inspector.model.values import Json, Path, to_pointer
+from inspector.model.wording import listed
 from inspector.schema.compare import NO, Claim, Comparison, difference
 from inspector.schema.validators import schema_faults
 from inspector.schema.walk import subschemas
@@ -33,13 +35,19 @@ class Judge:
         self._examples = 0
 
     def changes(self, edits: list[Edit]) -> list[Change]:
-        changes = [change for edit in edits if (change := self._judge(edit))]
+        judged = [(edit, change) for edit in edits if (change := self._judge(edit))]
+        changes = [change for _, change in judged if change.impact != "cosmetic"]
+        # Where a value did change, how else its schema was rearranged is no news.
+        changed = {edit.site.steps for edit, change in judged if change.impact != "cosmetic"}
+        respellings = [edit for edit, change in judged if edit.site.steps not in changed]
         if self._shrinks.holds is not False and not any(c.impact == "breaking" for c in changes):
             changes += self._unexplained(changes)
-        differs = self._shrinks.holds or self._grows.holds
-        if differs and all(change.impact == "cosmetic" for change in changes):
+        if (self._shrinks.holds or self._grows.holds) and not changes:
             message = f"the {self._role} schema accepts other values than before, but no declared call is refused"
             changes.append(Change("constraint-changed", "compatible", to_pointer(self._base), message))
+        elif respellings:
+            names = list(dict.fromkeys(edit.site.name() for edit in respellings if edit.site.steps))
+            changes.append(respelt(self._role, to_pointer(respellings[0].path), names))
         return changes
 
     @property
@@ -163,6 +171,13 @@ class Judge:
 def as_change(edit: Edit, impact: Impact) -> Change:
     impact = worst([impact, edit.at_least]) or impact
     return Change(edit.code, impact, to_pointer(edit.path), edit.message, edit.weight, family=edit.family)
+
+
+def respelt(role: str, pointer: str, names: Sequence[str] = ()) -> Change:
+    said = "is spelt differently, with no effect on what passes"
+    family = f"the {role} schema {said}"
+    message = f"the schema of {listed(names, most=4)} {said}" if names else family
+    return Change("schema-respelt", "cosmetic", pointer, message, family=family)
 
 
 def undecided(role: str, pointer: str, reason: str) -> Change:

@@ -3,7 +3,6 @@
 Text from the input only ever stands in code spans and fences, where it cannot link, mention anyone or add markup.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -11,25 +10,24 @@ from inspector.drift.report import MEANINGS, DriftReport, Entry, Replay
 from inspector.drift.summary import cost_line, counts_line, headline, replay_line
 from inspector.drift.words import in_brief, word_diff
 from inspector.model.wording import counted, listed, shortened
+from inspector.syntax.markdown import code, fence_for, prose
 from inspector.syntax.visible import make_visible
 
 _MAX_CHARACTERS = 60_000  # GitHub refuses a comment of more than 65,536
 _OPEN_ENTRIES = {"breaking": 50, "undecided": 50, "silent": 10, "compatible": 0, "cosmetic": 0}
-_BACKTICKS = re.compile(r"`+")
-# A name in our backticks, a JSON string that we quote, or a character that Markdown or GitHub would act on.
-_SPECIAL = re.compile(r"`([^`]+)`|(\"(?:[^\"\\]|\\.)*\"|\S*(?:[@#]\w|://|www\.)\S*)|([\\`*_\[\]<>&~|$])")
 
 
 def to_markdown(report: DriftReport) -> str:
-    blocks = [f"### {_prose(headline(report))}"]
+    blocks = [f"### {prose(headline(report))}"]
     if report.entries:
         blocks.append(f"{counts_line(report)}; {cost_line(report)}.")
-    blocks += [f"> **{finding.severity.title()}:** {_prose(finding.message)}" for finding in report.findings[:20]]
+    blocks += [f"> **{finding.severity.title()}:** {prose(finding.message)}" for finding in report.findings[:20]]
     if report.replay:
         blocks += _replay(report.replay)
     room = _MAX_CHARACTERS - sum(map(len, blocks))
     for impact, group in groupby(report.entries, key=lambda entry: entry.impact):
-        entries, items = list(group), []
+        entries = list(group)
+        items: list[str] = []
         for item in map(_entry, entries):
             if len(item) > room:
                 items.append(f"- and {len(entries) - len(items):,} more, left out to fit in a comment")
@@ -45,17 +43,17 @@ def to_markdown(report: DriftReport) -> str:
 
 
 def _entry(entry: Entry) -> str:
-    title = f"**{_code(entry.title) if len(entry.tools) == 1 else entry.title}**"
+    title = f"**{code(entry.title) if len(entry.tools) == 1 else entry.title}**"
     lines = []
     for change in entry.changes:
-        lines.append(f"- {title}: {_prose(change.message)}")
+        lines.append(f"- {title}: {prose(change.message)}")
         if len(entry.tools) > 1:
-            lines += ["", "  " + listed([_code(tool.label) for tool in entry.tools], most=30)]
+            lines += ["", "  " + listed([code(tool.label) for tool in entry.tools], most=30)]
         if change.texts:
             lines += ["", *(f"  {line}" for line in _text_diff(*change.texts))]
         if change.witness and entry.impact != "compatible":
-            called = f"{_code(entry.tools[0].label)} " * (len(entry.tools) > 1)
-            lines += ["", f"  {change.witness.caption.capitalize()}: {called}{_code(change.witness.text, 600)}"]
+            called = f"{code(entry.tools[0].label)} " * (len(entry.tools) > 1)
+            lines += ["", f"  {change.witness.caption.capitalize()}: {called}{code(change.witness.text, 600)}"]
     return "\n".join(lines)
 
 
@@ -65,7 +63,7 @@ def _text_diff(before: str, after: str) -> list[str]:
     for sign, other in (("-", "added"), ("+", "removed")):
         text = shortened(make_visible("".join(piece.text for piece in pieces if piece.kind != other)), 2000)
         rows += [f"{sign} {line}" for line in text.split("\n") if text]
-    fence = _fence("".join(rows), least=3)
+    fence = fence_for("".join(rows), least=3)
     return [f"{fence}diff", *rows, fence]
 
 
@@ -73,27 +71,4 @@ def _replay(replay: Replay) -> Iterator[str]:
     yield f"**{replay_line(replay)}**"
     for verb, problems in (("would fail", replay.failing), ("would still pass", replay.ignored)):
         for problem in problems[:20]:
-            yield f"- {counted(problem.calls, 'call')} to {_code(problem.tool)} {verb}: {_prose(problem.reason)}"
-
-
-def _prose(message: str) -> str:
-    def safe(found: re.Match[str]) -> str:
-        # Two spans that touch would read as one.
-        gap = " " * (found.string[found.start() - 1 : found.start()] in ("`", '"'))
-        return f"\\{found[3]}" if found[3] else gap + _code(found[1] or found[2], 400)
-
-    return _SPECIAL.sub(safe, _one_line(message))
-
-
-def _code(text: str, most: int = 120) -> str:
-    text = shortened(_one_line(text), most)
-    fence = _fence(text, least=1)
-    return f"{fence} {text} {fence}" if "`" in text else f"`{text or ' '}`"
-
-
-def _one_line(text: str) -> str:
-    return make_visible(text).replace("\n", "\\n")
-
-
-def _fence(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in _BACKTICKS.findall(text))])
+            yield f"- {counted(problem.calls, 'call')} to {code(problem.tool)} {verb}: {prose(problem.reason)}"

@@ -14,8 +14,10 @@ from inspector.schema.walk import APPLICATORS, DEFINITIONS, IN_PLACE, NAMED, Ref
 
 _OWN_REFERENCE = "#/$defs/"
 _NO_EFFECT: dict[str, Json] = {
-    **{"properties": {}, "required": [], "additionalProperties": {}, "items": {}, "uniqueItems": False},
-    **{"minLength": 0, "minItems": 0, "minProperties": 0, "deprecated": False, "readOnly": False, "writeOnly": False},
+    **{keyword: {} for keyword in ("properties", "additionalProperties", "items")},
+    **dict.fromkeys(("minLength", "minItems", "minProperties"), 0),
+    **dict.fromkeys(("uniqueItems", "deprecated", "readOnly", "writeOnly"), False),
+    "required": [],
 }
 
 
@@ -236,7 +238,7 @@ def _as_one(branches: list[Json], path: Path, keyword: str) -> Node | None:
         one.put("type", list(dict.fromkeys(types)), path)
         overlapping = len(set(types)) < len(types) or {"integer", "number"} <= set(types)
         return None if overlapping and keyword == "oneOf" else one
-    values = []
+    values: list[Json] = []
     for branch in branches:
         listed = [None] if branch.get("type") == ["null"] else branch.of("enum", list)
         kinds = {"null" if value is None else "string" if isinstance(value, str) else "other" for value in listed}

@@ -33,7 +33,7 @@ def note_changes(keyword: str, old: Json, new: Json, path: Path, owner: str, *, 
     of_owner += "'s definition" * (qualifier == "its definition")
     if word in ("description", "title"):
         what = f"the schema's {word}" if is_root else f"the {word}{of_owner}"
-        importance = 65 if word == "description" else 15
+        importance = 65 if word == "description" else 6
         yield text_change(what, old, new, path, code=f"{word}-changed", importance=importance)
     elif word == "default":
         yield _default_change(owner, old, new, path)

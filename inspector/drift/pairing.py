@@ -26,9 +26,8 @@ class _Traits:
         properties, required = schema.get("properties"), schema.get("required")
         properties = properties if isinstance(properties, dict) else {}
         needed = set(map(str, required)) if isinstance(required, list) else set()
-        self.selectors = {
-            name for name in needed if isinstance(properties.get(name), dict) and "enum" in properties[name]
-        }
+        listed = {name for name, member in properties.items() if isinstance(member, dict) and "enum" in member}
+        self.selectors = needed & (listed | {"method", "action", "operation"})
         self.parts = name_parts(tool.name)
         self.words = set(content_words(tool.description))
         self.parameters = set(properties)

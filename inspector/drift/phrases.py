@@ -34,9 +34,9 @@ def describe(family: tuple[str, ...], name: str, nodes: Both[Node], normals: Bot
     weight = 40 if code == "bound-changed" else 60
     if before is None or after is None:
         had, has = (bool(node.keys() & family) for node in (old, new))
-        verb = "changed its" if had and has else "gained a rule," if has else "lost its"
-        detail = f": now {show(new[keyword])}" if keyword == "dependentRequired" and keyword in new else ""
-        return Phrase("constraint-changed", f"{name} {verb} `{keyword}`{detail}", 50)
+        verb = "changed" if had and has else "is new" if has else "is gone"
+        detail = f": {show(new[keyword])}" if keyword == "dependentRequired" and has else ""
+        return Phrase("constraint-changed", f"the `{keyword}` rule on {name} {verb}{detail}", 50)
     if not before:
         # That a value may no longer be empty or zero seldom hurts anyone.
         slight = keyword.startswith("min") and new.get(keyword) in (0, 1)
@@ -65,7 +65,7 @@ def describe_form(form: Json) -> str:
         return f"an object {tag}"
     if keys := form.of("required", list) or list(form.of("properties", dict)):
         return "an object with " + listed([f"`{shortened(str(key), 40)}`" for key in keys], most=4)
-    return kinds(form)
+    return "any object" if form.get("type") == ["object"] and not form.get("additionalProperties") else kinds(form)
 
 
 def tag_of(form: Node) -> str:

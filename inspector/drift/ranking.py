@@ -8,20 +8,16 @@ from math import inf, log2
 from inspector.drift.report import IMPACTS, Change, Entry, Impact, ToolDrift
 from inspector.drift.words import word_diff
 
-_SHARED_FROM = 2  # tools
-
 
 def rank(tools: Sequence[ToolDrift], server: Sequence[Change] = ()) -> tuple[Entry, ...]:
     alike: dict[object, dict[int, list[Change]]] = defaultdict(lambda: defaultdict(list))
     for index, tool in enumerate(tools):
         for change in tool.changes:
-            alike[change.code, change.impact, change.family or (change.message, _rewording(change))][index].append(
-                change
-            )
+            alike[_edit_of(change)][index].append(change)
     entries = [Entry(change.impact, (change,), (), change.weight) for change in server]
     own: dict[tuple[int, Impact], list[Change]] = defaultdict(list)
     for by_tool in alike.values():
-        if len(by_tool) >= _SHARED_FROM:
+        if len(by_tool) > 1:
             entries.append(_shared_entry([(tools[index], changes) for index, changes in by_tool.items()]))
             continue
         for index, changes in by_tool.items():
@@ -42,9 +38,14 @@ def _each_witness_once(changes: list[Change]) -> Iterator[Change]:
         shown.add(text)
 
 
-def _rewording(change: Change) -> object:
-    """Equal where the same words were taken out and put in, whatever stands round them."""
-    return change.texts and tuple(piece for piece in word_diff(*change.texts) if piece.kind != "same")
+def _edit_of(change: Change) -> object:
+    """Equal for the same edit in two tools. Texts are alike if the same words were taken out and put in."""
+    if change.family:
+        return change.code, change.impact, change.family
+    if change.code == "forms-overlap":  # which values it affects depends on branches that the message leaves out
+        return change.message, change.witness and change.witness.text
+    reworded = change.texts and tuple(piece for piece in word_diff(*change.texts) if piece.kind != "same")
+    return change.code, change.impact, change.message, reworded
 
 
 def _shared_entry(members: list[tuple[ToolDrift, list[Change]]]) -> Entry:

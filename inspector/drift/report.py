@@ -147,8 +147,10 @@ class DriftReport:
     @property
     def counts(self) -> Counter[Impact]:
         """How many tools have a change of each impact. A tool counts as cosmetic only if nothing else changed."""
-        impacts = ({c.impact for c in tool.changes if c.impact != "cosmetic"} or {tool.impact} for tool in self.tools)
-        return Counter(impact for of_one_tool in impacts for impact in of_one_tool if impact)
+        counts: Counter[Impact] = Counter()
+        for tool in self.tools:
+            counts.update({c.impact for c in tool.changes if c.impact != "cosmetic" or tool.impact == "cosmetic"})
+        return counts
 
     @property
     def unchanged(self) -> list[ToolDrift]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from inspector.drift.alignment import Alignment
 from inspector.drift.edits import Both
-from inspector.drift.judgement import Judge, as_change, undecided
+from inspector.drift.judgement import Judge, as_change, respelt, undecided
 from inspector.drift.keywords import CONSTRAINTS, SPELLING
 from inspector.drift.normal import Normal
 from inspector.drift.notes import ABSENT, text_change
@@ -26,11 +26,9 @@ def schema_changes(schemas: Both[Json], bases: Both[Path], *, in_result: bool) -
     strict = compare(*schemas)
     if not aligned.edits and UNKNOWN in (strict.narrowed, strict.widened) and _walk_sees_all(schemas):
         strict = Comparison(NO, NO)  # whatever their constraints mean, they are the same ones
-    proved = Judge(normals, strict, bases.new, in_result=in_result).changes(aligned.edits)
-    changes = [change for change in proved if change.impact != "cosmetic"]
-    is_respelt = len(changes) < len(proved) or (not proved and _skeleton(schemas.old) != _skeleton(schemas.new))
-    if is_respelt:
-        changes.append(_respelt([change for change in proved if change.impact == "cosmetic"], bases.new, in_result))
+    changes = Judge(normals, strict, bases.new, in_result=in_result).changes(aligned.edits)
+    if not changes and _skeleton(schemas.old) != _skeleton(schemas.new):
+        changes.append(respelt("output" if in_result else "input", to_pointer(bases.new)))
     changes += [*aligned.notes, *_dialect_change(schemas, bases), *_unused_changes(normals, bases)]
     return changes, Comparison(_best(strict.narrowed, changes, "new"), _best(strict.widened, changes, "old"))
 
@@ -71,14 +69,6 @@ def _skeleton(schema: Json) -> set[object]:
     }
 
 
-def _respelt(edits: list[Change], base: Path, in_result: bool) -> Change:
-    family = f"the {'output' if in_result else 'input'} schema is spelt differently, with no effect on what passes"
-    pointer = edits[0].pointer if edits else to_pointer(base)
-    details = listed([edit.message for edit in edits], most=3)
-    message = f"with no effect on what passes, {details}" if edits else family
-    return Change("schema-respelt", "cosmetic", pointer, message, family=family)
-
-
 def _dialect_change(schemas: Both[Json], bases: Both[Path]) -> Iterator[Change]:
     old, new = (schema.get("$schema", ABSENT) if isinstance(schema, dict) else ABSENT for schema in schemas)
     if old != new:
@@ -113,7 +103,7 @@ def _unused_changes(normals: Both[Normal], bases: Both[Path]) -> Iterator[Change
         family = "definitions that nothing refers to changed"
         message = f"{family}: {listed([f'`{shortened(str(path[1]), 60)}`' for path in names], most=4)}"
         pointer = to_pointer((*(bases.new if names[0] in new else bases.old), *names[0]))
-        yield Change("unused-definition", "cosmetic", pointer, message, family=family)
+        yield Change("unused-definition-changed", "cosmetic", pointer, message, family=family)
 
 
 def _definitions(schema: Json) -> dict[Path, Json]:

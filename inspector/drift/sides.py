@@ -20,21 +20,24 @@ class Side:
         self._lists = reading.tool_lists
         self.tools = {tool.name: tool for tool in reading.tools}
         self.is_partial = bool(self._lists) and self._lists[-1].next_cursor is not None
-        given = [listed.instructions for listed in self._lists if listed.instructions is not None]
+        given = [each.instructions for each in self._lists if each.instructions is not None]
         self.instructions = given[-1] if given else None
         # Definitions that the comparison by name passes over.
         self.shadowed: dict[str, list[Tool]] = defaultdict(list)
-        for tools in (listed.tools for listed in self._lists):
+        for tools in (each.tools for each in self._lists):
             repeated = Counter(tool.name for tool in tools)
             for tool in tools:
                 if tool.name not in self.tools or (repeated[tool.name] > 1 and tool is not self.tools[tool.name]):
                     self.shadowed[tool.name].append(tool)
 
     def findings(self) -> Iterator[Finding]:
-        for finding in self._reading.findings:
-            yield replace(finding, message=f"in the {self.name} list: {finding.message}")
+        yield from (
+            replace(finding, message=f"on the {self.name} side: {finding.message}")
+            for finding in self._reading.findings
+            if finding.code not in ("empty-input", "no-definition-found")  # said below, and as an error
+        )
         if not self._lists:
-            message = f"the {self.name} side holds no tool definitions that we can read"
+            message = f"the {self.name} side is empty, or holds no tool definitions that we can read"
             yield Finding("empty-side", "error", None, message)
         elif not self.tools:
             yield Finding("empty-side", "warning", None, f"the {self.name} list has no tools")
@@ -45,7 +48,7 @@ class Side:
             place = tools[0].exact().place()
             if name in self.tools:
                 said = f"declares `{shortened(name, 120)}` {len(tools) + 1} times; the last is the one compared"
-                yield Finding("duplicate-name", "warning", None, f"the {self.name} list {said}", place=place)
+                yield Finding("duplicate-tool-name", "warning", None, f"the {self.name} list {said}", place=place)
             else:
                 said = f"has {counted(len(tools), 'tool')} with no name, which cannot be paired"
                 yield Finding("not-compared", "warning", None, f"the {self.name} list {said}", place=place)

@@ -24,7 +24,7 @@ def compare_tools(old: Tool, new: Tool, tool_names: Container[str] = (), *, boun
         return ToolDrift(old, new, (), _SAME)
     tools = Both(old, new)
     bases = Both(*(tool.body_path if tool.schema_path is None else tool.schema_path for tool in tools))
-    schemas = Both(*({} if tool.schema is None else tool.schema for tool in tools))
+    schemas: Both[Json] = Both(*({} if tool.schema is None else tool.schema for tool in tools))
     changes, comparison = _bounded_changes(schemas, bases, bounded, in_result=False)
     changes += [*field_changes(tools), *_output_changes(tools, bounded)]
     changes += new_concerns(old.definition, new.definition, tool_names, (old.name, new.name))
@@ -74,7 +74,7 @@ def _ranked(changes: Iterable[Change]) -> tuple[Change, ...]:
 def _identical(old: Json, new: Json) -> bool:
     """Most tools have not changed, and serialising shows that far sooner than a walk in Python does."""
     try:
-        return bool(old == new) and orjson.dumps(old) == orjson.dumps(new) or same_json(old, new)
+        return bool(old == new) and (orjson.dumps(old) == orjson.dumps(new) or same_json(old, new))
     except TypeError:  # huge integers, lone surrogates
         return same_json(old, new)
 

@@ -78,9 +78,11 @@ def word_rows(texts: tuple[str, str], in_full: bool) -> list[list[words.Piece]]:
 def witness_case(drift: ToolDrift, witness: Witness) -> Case | None:
     """The witness in Inspect, against the side that refuses it."""
     tool = drift.old if witness.refused_by == "old" else drift.new
-    if tool is not None and witness.is_result:
+    if tool is None:
+        return None
+    if witness.is_result:
         return _inspect_case(_indented(witness.value), _indented(tool.output_schema))
-    return tool and _call_case(tool, _indented(witness.value))
+    return _call_case(tool, _indented(witness.value))
 
 
 @blueprint.app_template_global()
