@@ -1,9 +1,7 @@
 """The catalogue as the page docs/findings.md."""
 
-import re
-
 from inspector.catalogue import BOX_TITLES, Entry, topics
-from inspector.syntax.visible import make_visible
+from inspector.syntax.markdown import fenced
 
 _INTRODUCTION = """\
 # Findings
@@ -25,12 +23,7 @@ def catalogue_markdown() -> str:
 def _blocks(entry: Entry) -> list[str]:
     blocks = [f"### {entry.code}", f"**{entry.title}.** {entry.explanation}"]
     for box, text in entry.example.items():
-        blocks += [f"{BOX_TITLES[box]}:", _fenced(text)]
+        blocks += [f"{BOX_TITLES[box]}:", fenced(text.strip("\n"), "text")]
     if entry.options:
         blocks.append("With " + ", ".join(f"`{name}` set to `{value}`" for name, value in entry.options.items()) + ".")
     return [*blocks, f"For example: {entry.illustration}"] if entry.illustration else blocks
-
-
-def _fenced(text: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{make_visible(text).strip(chr(10))}\n{fence}"

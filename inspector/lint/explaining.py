@@ -131,6 +131,7 @@ def _confirmed(complaint: Complaint, provider: str, candidates: list[Candidate])
     about = _title(tool) if tool else "the request as a whole"
     if tool and complaint.index_as_said:
         about += f" (`{complaint.index_as_said}`)"
+    # The provider has now said it, which settles any doubt about the rule.
     message = f"The error is about {about}. {objection.finding.message.removesuffix('. ' + objection.rule.doubt)}"
     if len(candidates) > 1:
         message += f". It fits {len(candidates)} places, of which this is the first"

@@ -1,12 +1,13 @@
 """Puts definitions to a provider's rules."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from inspector.lint.providers import PROVIDERS
 from inspector.lint.rules import Fault, Provider, Request, Rule
-from inspector.lint.subject import DESCRIBING, Subject
+from inspector.lint.subject import DESCRIBING, Subject, value_at
 from inspector.model.calls import Tool, ToolShape
 from inspector.model.findings import Finding, Hop
 from inspector.model.values import Json, to_pointer
@@ -21,13 +22,17 @@ _WRITTEN_FOR: dict[ToolShape, str] = {
     "gemini": "gemini",
     "bedrock": "bedrock",
 }
+# Gateways borrow OpenAI's wrapper for other makers' models, and have limits of their own.
+_GATEWAY_MODEL = re.compile(r"^(?!openai/)[\w.-]+/|claude|gem(ini|ma)|deepseek|llama|mistral|qwen|grok|kimi|glm", re.I)
 
 # A rule travels by its id, since its check cannot be pickled.
 Ruling = tuple[str, Finding]
 
 
 def written_for(tool: Tool, holder: Json = None) -> str | None:
-    """None for a bare function or schema, which several providers take."""
+    """None for a bare function or schema, which several providers take, and for a request to a gateway."""
+    if tool.shape.startswith("openai") and _GATEWAY_MODEL.search(str(value_at(holder, ("model",)))):
+        return None
     if tool.shape == "function" and isinstance(holder, dict) and {"functions", "messages"} <= holder.keys():
         return "openai"
     return _WRITTEN_FOR.get(tool.shape)

@@ -22,8 +22,8 @@ _EXPORTED_DETAILS = 30
 
 
 def render_review(case: Case, reading: Reading, *, static: bool = False) -> Markup:
-    review = _review_of(case, reading)
-    provider = _chosen_provider(case, review)
+    review = review_of(case, reading)
+    provider = chosen_provider(case, review)
     selected = _selected(case, review, provider)
     detailed = [selected] if selected else []
     if static:
@@ -58,20 +58,20 @@ def render_review(case: Case, reading: Reading, *, static: bool = False) -> Mark
 def copy_all() -> str:
     """Every tool, rewritten. That is too much work to do before it is asked for."""
     case = posted_case()
-    review = _review_of(case, None)
-    provider = _chosen_provider(case, review)
+    review = review_of(case, None)
+    provider = chosen_provider(case, review)
     if provider is None:
         raise Refusal("Choose a provider to rewrite the tools for.")
     fitting = fit(review.tools, provider, bounded=workspace().bounded, compare=False)
     return render_template("_copied.html", text=fitting.text)
 
 
-def _review_of(case: Case, reading: Reading | None) -> Review:
+def review_of(case: Case, reading: Reading | None) -> Review:
     space, key = workspace(), ("review", case.box("call"), case.box("tools"))
     return space.remembered(key, lambda: review_tools(reading or read_case(case), bounded=space.bounded))
 
 
-def _chosen_provider(case: Case, review: Review) -> str | None:
+def chosen_provider(case: Case, review: Review) -> str | None:
     chosen = case.options.get("provider")
     return chosen if chosen in PROVIDERS else review.provider
 

@@ -268,3 +268,9 @@ def test_only_strict_tools_count_towards_the_limits_of_a_request(review):
     loose = [{"name": f"l{n}", "input_schema": plain(**fields(30))} for n in range(2)]
     assert [finding.code for finding in review(strict + loose).findings] == ["too-many-tools"]
     assert not review(strict[:20] + loose).has_errors
+
+
+@pytest.mark.parametrize(("model", "provider"), [("gpt-5", "openai"), ("openai/gpt-5", "openai"), ("acme/large", None)])
+def test_a_request_to_a_gateway_is_not_held_to_openais_rules(review, model, provider):
+    reviewed = review({"model": model, "messages": [], "tools": [{"type": "function", "function": tool(strict=True)}]})
+    assert (reviewed.provider, reviewed.has_errors) == (provider, provider is not None)
