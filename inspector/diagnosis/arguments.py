@@ -38,7 +38,9 @@ def check_arguments(
     if call.arguments.form == "free":
         return _unread("the tool takes free text, not JSON", "free text has no schema; a grammar is not checked")
     if call.arguments.form == "lost":
-        return _unread(*["the input does not hold the arguments whole; give the call as JSON"] * 2)
+        return _unread(
+            "the input does not hold the arguments whole; give the call as JSON", "its arguments are not in the input"
+        )
 
     unchecked = Step(Hop.VALIDATE, "not-checked", _why_unchecked(call, tool, contract))
     contract = None if contract is None or contract.is_broken else contract

@@ -9,8 +9,8 @@ ORDER = {hop: index for index, hop in enumerate(Hop)}
 _LONGEST_REASON = 160
 
 _PREDICTED: dict[str, tuple[State, str]] = {
-    "allow": ("passed", "your settings allow it"),
-    "deny": ("failed", "your settings deny it"),
+    "allow": ("passed", "allowed by your settings"),
+    "deny": ("failed", "denied by your settings"),
     "ask": ("undecided", "your settings ask the user first"),
     "unknown": ("undecided", "we cannot tell what your settings decide"),
 }
@@ -72,7 +72,7 @@ def gate_step(call: Call, gate: GatePrediction | None) -> tuple[Step, list[Findi
         if gate is not None and gate_differs(call.result, gate):
             message = (
                 f"the record shows that the call was {'allowed' if allowed else 'denied'}, so other settings, a hook "
-                f"or another mode may have been in force; {_PREDICTED[gate.decision][1]}: {gate.reason}"
+                f"or another mode may have been in force; by these, {gate.reason}"
             )
             findings.append(Finding("gate-differs", "warning", Hop.GATE, message))
         return Step(Hop.GATE, "passed" if allowed else "failed", detail), findings

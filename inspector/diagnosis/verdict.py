@@ -17,14 +17,9 @@ _FAILS = {
     Hop.EMIT: "fails at emit",
     Hop.PARSE: "fails parsing",
     Hop.VALIDATE: "fails validation",
-    Hop.GATE: "would be stopped",
-    Hop.EXECUTE: "failed when it ran",
-    Hop.FEEDBACK: "fails at feedback",
-}
-_RECORDED = {
-    Hop.EMIT: "was refused by the harness",
     Hop.GATE: "was stopped at the gate",
     Hop.EXECUTE: "failed when it ran",
+    Hop.FEEDBACK: "fails at feedback",
 }
 _ERRORS = {Hop.EMIT: "unknown_tool", Hop.PARSE: "invalid_json", Hop.VALIDATE: "invalid_arguments"}
 # Faults of the record, of the server or of our own limits, which the model can do nothing about.
@@ -56,9 +51,11 @@ def _failure(subject: str, call: Call, step: Step, checked: Checked, fix: Fix | 
         return step.detail
     result = call.result
     if result is not None and step.hop is recorded_stop(result):
-        said = _RECORDED.get(step.hop, f"{_FAILS[step.hop]}, by the record")
+        said = _FAILS[step.hop] + ("" if step.hop in (Hop.GATE, Hop.EXECUTE) else ", by the record")
         said = "returned an error" if result.outcome == "error" and result.stopped_at is None else said
         return f"{subject} {said}: {reason}" if (reason := reason_for(result)) else f"{subject} {said}"
+    if step.hop is Hop.GATE:
+        return f"{subject} would be {step.detail}"
     return f"{subject} {_FAILS[step.hop]}: {step.detail}"
 
 

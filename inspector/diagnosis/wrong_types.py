@@ -265,10 +265,10 @@ def _scalar_for_array(site: Site) -> Problem | None:
         array = "[" + ", ".join(map(quote, parts)) + "]"
         return _mismatch(site, "scalar-for-array", site.replaced(f"Split {site.name} into an array", "guess", array))
     fits = type_of(site.value) in item.types or (is_text and "integer" in item.types and _NUMBER.fullmatch(site.value))
-    if not fits or (is_text and not site.value.strip()):
+    if not fits or (is_text and site.value.strip().lower() in ("", *_NULL_WORDS)):
         return None
     # Spaces or punctuation may have been meant to separate several items.
-    is_single = not is_text or not re.search(r"[\s,;|\[{]", site.value)
+    is_single = not is_text or not re.search(r"""[\s,;|\[{("']""", site.value)
     mend = site.replaced(f"Put {site.name} in an array", "safe" if is_single else "guess", "[", site.text, "]")
     return _mismatch(site, "scalar-for-array", mend)
 

@@ -192,6 +192,8 @@ CASES = [
     (LIST, '{"unit": "kelvin"}', "not-in-enum /unit", None),
     (LIST, '{"unit": 3}', "not-in-enum /unit", None),
     # Arrays
+    (closed("ids", ids=array(TEXT)), '{"ids": "None"}', "wrong-type /ids", None),
+    (closed("ids", ids=array(INTEGER)), '{"ids": 7}', "scalar-for-array /ids", 'safe {"ids": [7]}'),
     (NOTE, '{"body": "", "tags": "a"}', "scalar-for-array /tags", 'safe {"body": "", "tags": ["a"]}'),
     (NOTE, '{"body": "", "tags": "a, b"}', "scalar-for-array /tags", 'guess {"body": "", "tags": ["a", "b"]}'),
     (NOTE, '{"body": "", "tags": "*.{c,h}"}', "scalar-for-array /tags", 'guess {"body": "", "tags": ["*.{c,h}"]}'),
