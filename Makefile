@@ -17,10 +17,10 @@ lint: .venv/has-test
 	$(BIN)/lint-imports
 
 bench: .venv/has-bench
-	$(BIN)/python -m benchmarks $(ARGS)
+	$(BIN)/python benchmarks $(ARGS)
 
 fuzz: .venv/has-fuzz
-	$(BIN)/python -m tests.fuzz $(ARGS)
+	$(BIN)/python tests/fuzz $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'

@@ -1,5 +1,6 @@
 """The command line. Each command is a module of this package, imported only when it is asked for."""
 
+import gc
 import io
 import os
 import sys
@@ -40,6 +41,8 @@ def commands() -> None:
 
 
 def main() -> None:
+    # Imports and a large log make millions of objects that all stay in use; looking for garbage among them is waste.
+    gc.set_threshold(200_000, 50, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
@@ -50,6 +53,7 @@ def main() -> None:
         # Else Python complains when it flushes again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 141
+    gc.freeze()  # so that exit does not free them one by one
     sys.exit(status)
 
 

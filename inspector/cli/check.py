@@ -1,6 +1,5 @@
 """`check`: diagnose every call in some files."""
 
-import gc
 import sys
 from dataclasses import replace
 
@@ -41,8 +40,6 @@ def command(
         raise Refusal("this link holds a drift review: give it to `diff` as both OLD and NEW")
     if tool:
         case = replace(case, options={**case.options, "tool": tool})
-    # A large log makes millions of objects that all stay in use; looking for garbage among them is waste.
-    gc.set_threshold(200_000, 50, 100)
     with Worker() as bounded:
         with progress_line() as progress:
             inspection = Inspection(case, read_case(case, progress), bounded, progress)

@@ -1,5 +1,6 @@
 """`serve`: the page, on loopback."""
 
+import gc
 import logging
 import secrets
 import signal
@@ -27,6 +28,7 @@ _PORTS_TRIED = 20
 def command(files: tuple[str, ...], tools: tuple[str, ...], last: str | None, port: int, no_open: bool) -> None:
     """Open the page, on FILES if any are given."""
     case = load_case(files, tools, last) if files or tools or last is not None else None
+    gc.set_threshold(50_000, 10, 10)  # unlike a command, a server must give memory back
     listener = _listen(port)
     url = f"http://{_HOST}:{listener.getsockname()[1]}/"
     logging.getLogger("waitress").disabled = logging.getLogger("waitress.queue").disabled = True

@@ -59,7 +59,7 @@ def _warnings(redaction: Redaction, before: _Outcome, after: _Outcome) -> Iterat
     if before.conclusions != after.conclusions:
         yield "Redaction changes the diagnosis: the recipient will see other findings than you do."
     if left := _left_in(redaction, after.arguments):
-        yield f"{counted(left, 'secret')} could not be taken out of a stream. Share one call instead, or edit the input."
+        yield f"{counted(left, 'secret')} could not be removed from a stream. Share one call, or edit the input."
 
 
 def _left_in(redaction: Redaction, arguments: Sequence[Passage]) -> int:

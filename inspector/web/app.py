@@ -1,8 +1,6 @@
 """Builds the Flask app."""
 
 import traceback
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 from flask import Flask, render_template, request
@@ -10,12 +8,11 @@ from flask_htmx import HTMX
 from werkzeug.exceptions import HTTPException
 
 from inspector.model.limits import MAX_UPLOAD_BYTES, MB, Bounded, Refusal, unbounded
-from inspector.web import guards, templating
+from inspector.web import catalogue, drift, gates, guards, inspect, lint, page, share, templating
 from inspector.web.cases import case_json
 from inspector.web.examples import EXAMPLES
 from inspector.web.workspace import Workspace
 
-_FEATURES = ("page", "inspect", "drift", "lint", "catalogue", "gates", "share")
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the page's files inside the package; a checkout has them beside it.
 PAGE_FILES = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
@@ -31,10 +28,8 @@ def create_app(bounded: Bounded = unbounded) -> Flask:
     templating.init_app(app)
     guards.init_app(app)
     app.register_error_handler(Exception, _explain)
-    for feature in _FEATURES:
-        if find_spec(f"inspector.web.{feature}"):
-            if blueprint := getattr(import_module(f"inspector.web.{feature}"), "blueprint", None):
-                app.register_blueprint(blueprint)
+    for view in (page, inspect, drift, lint, gates, catalogue, share):
+        app.register_blueprint(view.blueprint)
     return app
 
 

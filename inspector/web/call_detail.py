@@ -4,13 +4,15 @@ from flask import render_template
 from markupsafe import Markup
 
 from inspector.diagnosis.edits import edit_diff, rewrite_diff
+from inspector.lint import tool_findings
 from inspector.model.case import Case
 from inspector.model.diagnoses import Diagnosis
-from inspector.model.findings import Finding, Hop
+from inspector.model.findings import Hop
 from inspector.model.values import to_pointer
 from inspector.syntax.formatting import pretty
 from inspector.syntax.strict import is_strict
 from inspector.syntax.tree import build_tree
+from inspector.web.gates import render_gate
 from inspector.web.workspace import workspace
 
 _TABS = {"arguments": "Arguments", "raw": "Raw", "tool": "Tool", "gate": "Gate", "result": "Result"}
@@ -18,12 +20,14 @@ _ARGUMENT_HOPS = (Hop.PARSE, Hop.VALIDATE)
 
 
 def render_call(case: Case, diagnosis: Diagnosis, *, static: bool = False) -> Markup:
-    call, fix = diagnosis.call, diagnosis.fix
-    missing = {"tool": diagnosis.tool is None, "result": call.result is None}
+    call, fix, tool = diagnosis.call, diagnosis.fix, diagnosis.tool
+    missing = {"tool": tool is None, "result": call.result is None}
     tabs = {tab: title for tab, title in _TABS.items() if not missing.get(tab)}
     tab = case.options.get("tab")
-    tab = tab if tab in tabs else "arguments"
     gated = bool(case.box("permissions"))
+    if tab not in tabs:
+        # Whoever gives a config wants its answer, unless the call never got that far.
+        tab = "gate" if gated and diagnosis.failed_hop in (None, Hop.GATE) else "arguments"
     shown = [name for name in tabs if name != "gate" or gated] if static else [tab]
     result = call.result.text() if call.result and ("result" in shown or _ended_badly(diagnosis)) else None
     page = render_template(
@@ -41,8 +45,8 @@ def render_call(case: Case, diagnosis: Diagnosis, *, static: bool = False) -> Ma
         rewrite=rewrite_diff(call),
         result=result,
         result_is_json=result is not None and result.lstrip().startswith(("{", "[")) and is_strict(result),
-        tool_findings=_tool_findings(diagnosis) if "tool" in shown else (),
-        gate=_gate(case, diagnosis, static) if "gate" in shown else "",
+        tool_findings=tool_findings(tool, bounded=workspace().bounded) if tool and "tool" in shown else (),
+        gate=render_gate(case, call, static=static) if "gate" in shown else "",
         static=static,
     )
     return Markup(page)
@@ -63,15 +67,3 @@ def _changed(diagnosis: Diagnosis) -> set[str | None]:
 def _ended_badly(diagnosis: Diagnosis) -> bool:
     """Whether the evidence is in the result, which then stands beside the arguments."""
     return diagnosis.call.result is not None and diagnosis.failed_hop in (Hop.GATE, Hop.EXECUTE, Hop.FEEDBACK)
-
-
-def _tool_findings(diagnosis: Diagnosis) -> list[Finding]:
-    from inspector.lint import tool_findings
-
-    return tool_findings(diagnosis.tool, bounded=workspace().bounded) if diagnosis.tool else []
-
-
-def _gate(case: Case, diagnosis: Diagnosis, static: bool) -> Markup:
-    from inspector.web.gates import render_gate
-
-    return render_gate(case, diagnosis.call, static=static)

@@ -4,6 +4,7 @@ import json
 
 from inspector.model.case import Case
 from inspector.model.values import Json
+from inspector.web import gates
 
 
 def _json(value: Json) -> str:
@@ -108,6 +109,7 @@ EXAMPLES: dict[tuple[str, str], Case] = {
     ("A definition that gets a 400", "What each provider would refuse, all at once"): Case.typed(
         "inspect", {"tools": _json([_REJECTED])}
     ),
+    ("Does my deny rule hold?", "One command under a config, and how it could slip past"): gates.EXAMPLE,
     ("Escaped JSON", "No tool call at all: unescape it, and keep every digit"): Case.typed(
         "inspect", {"call": json.dumps(json.dumps(_ESCAPED))}
     ),

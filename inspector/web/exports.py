@@ -16,6 +16,7 @@ from inspector.share.parcel import Parcel
 from inspector.syntax.formatting import pretty
 from inspector.web.drift import render_drift, report_of
 from inspector.web.inspect import call_list_of, inspection_of, render_inspect, shows_review
+from inspector.web.lint import chosen_provider, review_of
 from inspector.web.page import stylesheets
 
 
@@ -46,8 +47,6 @@ def summary_of(case: Case) -> Summary:
     inspection = inspection_of(case)
     reading = inspection.reading
     if shows_review(case, reading):
-        from inspector.web.lint import chosen_provider, review_of
-
         review = review_of(case, reading)
         provider = chosen_provider(case, review)
         verdict = review_verdict(review, provider)

@@ -14,6 +14,8 @@ from inspector.web.call_detail import render_call
 from inspector.web.call_list import CallList, filtered
 from inspector.web.cases import posted_case, posted_values
 from inspector.web.examples import EXAMPLES
+from inspector.web.gates import render_gate
+from inspector.web.lint import render_review
 from inspector.web.workspace import workspace
 
 blueprint = Blueprint("inspect", __name__)
@@ -58,8 +60,6 @@ def render_inspect(case: Case, *, static: bool = False) -> Markup:
     if case.box("call") or case.box("tools"):
         return _render("nothing", reading=reading)
     if case.box("permissions"):
-        from inspector.web.gates import render_gate
-
         return render_gate(case, None, static=static)
     return _render("empty")
 
@@ -110,8 +110,6 @@ def _calls(case: Case, inspection: Inspection, static: bool) -> Markup:
 
 
 def _review(case: Case, reading: Reading, static: bool) -> Markup:
-    from inspector.web.lint import render_review
-
     return _render("review", reading=reading, review=render_review(case, reading, static=static))
 
 

@@ -34,7 +34,7 @@ def test_a_failed_call_shows_hop_place_and_fix(app):
     expect(app.result.locator(".hop.passed")).to_have_count(3)
     expect(app.result.locator(".tree .line.error")).to_have_count(2)
 
-    app.result.locator(".finding", has_text="nights").click(position={"x": 12, "y": 12})
+    app.result.locator(".finding", has_text="wants the integer").click(position={"x": 12, "y": 12})
     assert app.box("call").evaluate(SELECTED) == r"\"3\""
 
     app.click("Copy corrected")
@@ -116,7 +116,7 @@ def test_a_large_log_is_uploaded_once_paged_and_walked_by_key(app):
     app.page.keyboard.type("town-1234", delay=40)
     expect(current).to_have_text("1234")
     expect(app.page.locator("#search")).to_have_value("town-1234")
-    assert sum("/uploads" in request.url for request in app.requests) == 1
+    assert sum("/uploads?" in request.url for request in app.requests) == 1
 
 
 def test_a_reload_and_a_stopped_server_lose_nothing(open_app, start_server):
