@@ -157,7 +157,7 @@ def headline(call: Call) -> str:
 
 def _is_plain(value: Json) -> bool:
     """Whether the parsed value shows what was sent, which spares reading the input again."""
-    return value is None or isinstance(value, str | bool) or (isinstance(value, int) and value != 0)
+    return value is None or isinstance(value, str | bool) or (isinstance(value, int) and 0 < abs(value) < 2**63)
 
 
 def _members_line(text: str) -> str:

@@ -39,6 +39,7 @@ class LogReader:
         self._delegations = Delegations()
         self._source: str | None = None
         self._logs: dict[type[Log], Log] = {}
+        self._ended: list[Log] = []
         self._current: Log | None = None
         self._unknown: Counter[str] = Counter()
 
@@ -66,6 +67,17 @@ class LogReader:
         """After the last input."""
         self._end_input()
         self._delegations.link()
+        self._lend_tools()
+
+    def _lend_tools(self) -> None:
+        """A log without schemas borrows those of other inputs, but not another harness's: their `read` tools differ."""
+        lists = self._ledger.declarations.lists
+        for harness in {log.harness for log in self._ended}:
+            foreign = {tool for log in self._ended if log.harness != harness for tool in log.declared}
+            known = [tool for tools in lists for tool in tools.tools if tool not in foreign]
+            lent = {tool.name: tool for tool in sorted(known, key=lambda tool: tool.schema is not None)}
+            for entry in (entry for log in self._ended if log.harness == harness for entry in log.without_tools):
+                entry.tools = entry.tools or (lent if lists else None)
 
     def _take(self, record: Members, origin: Origin, path: Path) -> bool:
         kind, log = _kind(record), self._current
@@ -90,6 +102,7 @@ class LogReader:
     def _end_input(self) -> None:
         for log in self._logs.values():
             log.finish()
+            self._ended.append(log)
         if self._unknown:
             kinds = [f"`{shortened(kind, 60)}` ({count:,})" for kind, count in self._unknown.most_common()]
             message = f"Skipped {counted(self._unknown.total(), 'record')} of unknown type in {self._source}: "

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, TypeAlias
 from inspector.model.calls import Arguments, Result, Tool, ToolList
 from inspector.model.values import Json
 from inspector.model.wording import counted, shortened
+from inspector.readers.declarations import Reach
 from inspector.readers.fields import content_size
 from inspector.readers.ledger import Entry, Ledger
 from inspector.readers.logs.records import Members, Spot, elapsed, string
@@ -19,6 +20,7 @@ Handler: TypeAlias = Callable[[Any, Members, Spot], object]
 
 # Such an id names one call wherever it recurs. A counter, such as `call_01`, may be used afresh.
 _RANDOM_ID = re.compile(r"[A-Za-z0-9-]{16}")
+_NO_TOOLS_YET: Mapping[str, Tool] = {}  # unlike None, it keeps the ledger from lending another harness's tools
 
 
 class Delegations:
@@ -65,6 +67,8 @@ class Log:
         self.permission_mode: str | None = None
         self.agent: str | None = None  # the session or subagent whose calls these are
         self.started: dict[Entry, float | None] = {}  # in milliseconds, of the calls yet to be answered
+        self.declared: set[Tool] = set()
+        self.without_tools: list[Entry] = []
         self._orphans: list[Spot] = []
 
     @staticmethod
@@ -90,12 +94,13 @@ class Log:
             )
             self.ledger.report_orphan(message, first.cursor())
 
-    def declare(self, listed: Spot) -> None:
-        self.declare_list(tool_list(listed.cursor()))
+    def declare(self, listed: Spot, reach: Reach = "all") -> None:
+        self.declare_list(tool_list(listed.cursor()), reach)
 
-    def declare_list(self, listed: ToolList) -> None:
+    def declare_list(self, listed: ToolList, reach: Reach = "all") -> None:
         if listed.tools:
-            self.ledger.declare(listed)
+            self.ledger.declare(listed, "all" if self.tools is None else reach)
+            self.declared.update(listed.tools)
             self.tools = self.ledger.declarations.in_force()
 
     def note_setting(self, cwd: Json = None, permission_mode: Json = None) -> None:
@@ -113,11 +118,16 @@ class Log:
         call_id, name = string(call_id), sys.intern(name) if type(name) is str else ""
         entry = self.repeated(call_id)
         if entry is None:
-            entry = self.ledger.add(Entry(call_id, name, arguments, self.format, self.tools))
+            entry = self.ledger.add(Entry(call_id, name, arguments, self.format, self.tools or _NO_TOOLS_YET))
+            if self.tools is None:
+                self.without_tools.append(entry)
             if self.agent is not None:
                 self.delegations.called(self.agent, entry)
         else:
-            entry.name, entry.arguments, entry.tools = name, arguments, self.tools or entry.tools
+            entry.name, entry.arguments = name, arguments
+            tool = entry.tools.get(name) if entry.tools else None
+            if tool is None or tool.schema is None:
+                entry.tools = self.tools or entry.tools
         # A harness has deferred, inner and renamed tools that its log does not list, and says when one is unknown.
         entry.all_tools_known = False
         entry.harness, entry.cwd, entry.permission_mode = self.harness, self.cwd, self.permission_mode

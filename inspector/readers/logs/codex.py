@@ -26,7 +26,6 @@ from inspector.readers.logs.records import (
     string,
 )
 from inspector.readers.logs.wording import Verdict
-from inspector.readers.tool_shapes import tool_list
 
 
 class _ItemKind(NamedTuple):
@@ -125,10 +124,7 @@ class Rollout(_Items):
             self.delegations.prompted(self.agent, plain_text(record["payload"].get("content")))
 
     def _more_tools(self, record: Members, spot: Spot) -> None:
-        listed = tool_list(spot.at("payload", "tools").cursor())
-        if listed.tools:
-            self.ledger.declare(listed, "more")
-            self.tools = self.ledger.declarations.in_force()
+        self.declare(spot.at("payload", "tools"), "more")
 
     def _call(self, record: Members, spot: Spot) -> None:
         payload = record["payload"]

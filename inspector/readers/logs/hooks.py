@@ -20,7 +20,7 @@ class _HookEvents(Log):
 
     def __init__(self, ledger: Ledger, delegations: Delegations) -> None:
         super().__init__(ledger, delegations)
-        self._unasked: dict[str | None, list[Entry]] = {}  # by tool: announced, and not yet asked about or ended
+        self._unasked: dict[str | None, dict[Entry, None]] = {}  # by tool: announced, and not yet asked about or ended
         self._without_id: dict[str, Entry] = {}  # by tool and arguments
 
     def judge(self, entry: Entry, response: Json) -> Verdict:
@@ -28,15 +28,14 @@ class _HookEvents(Log):
 
     def _before(self, record: Members, spot: Spot) -> None:
         entry = self._open(record, spot)
-        self._unasked.setdefault(entry.name, []).append(entry)
+        self._unasked.setdefault(entry.name, {})[entry] = None
 
     def _ask(self, record: Members, spot: Spot) -> None:
         """This event has no id, and a hook may have rewritten its arguments, so only the tool's name pairs it."""
-        waiting = self._unasked.get(string(record.get("tool_name")), [])
-        while waiting:
-            if waiting.pop().result is None:
-                return
-        self._open(record, spot)
+        if waiting := self._unasked.get(string(record.get("tool_name"))):
+            waiting.popitem()
+        else:
+            self._open(record, spot)
 
     def _after(self, record: Members, spot: Spot) -> None:
         entry, response = self._ended(record, spot), record.get("tool_response")
@@ -80,6 +79,7 @@ class _HookEvents(Log):
         return entry
 
     def _conclude(self, entry: Entry, verdict: Verdict, record: Members, spot: Spot, key: str) -> None:
+        self._unasked.get(entry.name, {}).pop(entry, None)
         if entry.result is None:
             self.conclude(entry, verdict, record.get(key), spot.at(key), number(record.get("duration_ms")))
 

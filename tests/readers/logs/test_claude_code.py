@@ -111,6 +111,17 @@ def test_each_call_has_the_tools_of_its_request(read_log):
     assert [list(found.tools) for found in reading.calls] == [["Read"], ["Bash"]]
 
 
+def test_a_request_goes_unparsed_only_if_it_keeps_its_tools():
+    def request(digest):
+        return {"type": "api-request", "sessionId": "s", "shapeHash": digest}
+
+    records = [shape("a", "Bash"), shape("b", "Read")]
+    for number, digest in enumerate("baab"):
+        records += request(digest), call({}, id=str(number))
+    log = "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
+    assert [list(found.tools) for found in read([Input("log", log)]).calls] == [["Read"], ["Bash"], ["Bash"], ["Read"]]
+
+
 def test_a_record_written_twice_is_one_call(read_log):
     assert len(read_log([call({}), result("x"), call({}), result("x")]).calls) == 1
 
@@ -141,7 +152,8 @@ def test_a_hooks_rewrite_is_read_from_what_it_printed(read_log):
 @pytest.mark.parametrize("order", [1, -1])
 def test_hook_events_supply_the_rewrite_that_a_transcript_lacks(read_log, order):
     event = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_use_id": ID, "tool_input": {"command": "ls"}}
-    events = [event, event | {"hook_event_name": "PostToolUse", "tool_input": {"command": "ls docs"}}]
+    asked = {"hook_event_name": "PermissionRequest", "tool_name": "Bash", "tool_input": {"command": "ls docs"}}
+    events = [event, asked, event | asked | {"hook_event_name": "PostToolUse"}]
     (found,) = read_log(*[[call({"command": "ls"}), result("", executedInput={})], events][::order]).calls
     assert (found.arguments.quick, found.rewritten.quick) == ({"command": "ls"}, {"command": "ls docs"})
     assert found.findings == ()
@@ -152,6 +164,13 @@ def test_a_stream_names_tools_and_nests_subagents(read_log):
     reading = read_log([init, streamed(call({}, "Agent")), streamed(call({}, id="in"), parent_tool_use_id=ID)])
     assert [(tool.name, tool.schema) for tool in reading.tools] == [("Task", None)]
     assert [(found.parent, found.all_tools_known) for found in reading.calls] == [(None, False), (ID, False)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_stream_of_the_same_run_does_not_hide_the_transcripts_schemas(read_log, order):
+    init = {"type": "system", "subtype": "init", "session_id": "s", "tools": ["Bash"]}
+    (found,) = read_log(*[[shape("a", "Bash"), call({})], [init, streamed(call({}))]][::order]).calls
+    assert found.tools["Bash"].schema == {"type": "object"}
 
 
 def test_fragments_show_a_conversion(read_log):

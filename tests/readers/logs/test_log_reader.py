@@ -145,6 +145,14 @@ def test_unknown_records_are_counted_and_definitions_are_not_among_them(read_log
     assert [tool.name for tool in reading.tools] == ["x"]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_schemas_are_borrowed_only_from_the_same_harness(read_log, order):
+    tools = [{"name": "bash", "parameters": {"type": "object"}}]
+    header = {"type": "request/header", "data": {"header": {"tools": tools}}}
+    calls = read_log(*[[header], records_of(RUNS[5]), records_of(RUNS[7])][::order]).calls
+    assert {call.harness: list(call.tools) for call in calls} == {"opencode": [], "dsh": ["bash"]}
+
+
 def test_a_result_pasted_without_its_call_is_reported(read_log):
     (finding,) = read_log(records_of(RUNS[7])[::-1]).findings
     assert (finding.code, finding.place.line) == ("orphan-result", 1)
