@@ -51,7 +51,7 @@ class _Reader:
         self._leftovers.append(leftovers)
         ledger.begin_input(account)
         first = len(ledger.entries)
-        for piece in pieces(source, self._report_progress if self._progress else None):
+        for piece in pieces(source, self._report_progress if self._progress else None, self._logs.is_needless):
             if isinstance(piece, Finding):
                 ledger.report(piece)
             elif not self._take(piece, source.name, defining):

@@ -168,18 +168,19 @@ def _is_unmarked_call(value: dict[str, Json]) -> bool:
 def plain_shape(value: dict[str, Json], in_call_list: bool) -> CallShape | None:
     """`{name, arguments}` and its kin. Arguments often have a `name` too, so other keys speak against a call."""
     name_key = key_of(value, *PLAIN_CALL.name_keys)
-    if name_key is None or not isinstance(value[name_key], str):
+    if name_key is None or not isinstance(value[name_key], str) or not value[name_key]:
         return None
-    if isinstance(value.get("arguments"), dict | str) and value[name_key]:
-        sure = isinstance(value["arguments"], dict) or value["arguments"].lstrip().startswith(("{", '"'))
-        return PLAIN_CALL if sure or in_call_list or value.keys() <= _PLAIN_KEYS else None
-    if not (in_call_list or name_key != "name" or value.keys() <= _PLAIN_KEYS):
-        return None
-    if isinstance(value.get("args"), dict) or (
-        isinstance(value.get("args"), str) and key_of(value, "id", "toolCallId")
+    evident = in_call_list or name_key != "name" or all(key in _PLAIN_KEYS or value[key] is None for key in value)
+    arguments, args = value.get("arguments"), value.get("args")
+    if isinstance(arguments, dict) or (
+        isinstance(arguments, str) and (evident or arguments.lstrip()[:1] in ("{", '"'))
     ):
+        return PLAIN_CALL
+    if not evident:
+        return None
+    if isinstance(args, dict) or (isinstance(args, str) and (key_of(value, "id", "toolCallId") or holds_lost(args))):
         return _LANGCHAIN_CALL if in_call_list and name_key == "name" else PLAIN_CALL
     key = key_of(value, *_UNTYPED_CALL.argument_keys)
-    if key and isinstance(value[key], dict):
+    if key and (isinstance(value[key], dict) or key == "toolInput"):
         return _UNTYPED_CALL
     return PLAIN_CALL if in_call_list else None

@@ -46,8 +46,8 @@ def label_of(value: Json, *names: str) -> str | None:
             found = value.get(key)
             if found and isinstance(found, str):
                 return found
-            if type(found) is int:
-                return str(found)
+            if type(found) is int or (type(found) is float and found.is_integer()):
+                return str(int(found))
     return None
 
 

@@ -46,6 +46,8 @@ SHAPES = [
     ("Vercel AI SDK", "value", {"type": "tool-weather", "toolCallId": "a", "state": "input-available", "input": OSLO}),
     ("Vercel AI SDK", "value", {"type": "tool-invocation", "toolInvocation": {**VERCEL, "args": OSLO}}),
     ("name and arguments", "value", PLAIN),
+    ("name and arguments", "value", {"id": None, "args": OSLO, "name": "weather", "will_continue": None}),
+    ("name and arguments", "text", {"toolName": "weather", "toolInput": OSLO_TEXT, "cause": {}}),
     ("name and arguments", "value", {"name": "weather", "parameters": OSLO}),
     ("name and arguments", "text", {"name": "agent", "level": "error", "tool": "weather", "arguments": OSLO_TEXT}),
     ("OpenAI Chat", "text", {"event": {"payloads": [chat_call()]}}),

@@ -32,6 +32,10 @@ def test_responses_find_their_requests():
     assert [call.result.from_mcp for call in found.calls[:3]] == [True, True, False]
 
 
+def test_a_whole_number_is_one_id_however_it_is_spelt():
+    assert told(reading(lines(call(4), says(4.0, "a")))) == ["a"]
+
+
 def test_structured_content_keeps_its_spelling():
     result = '{"jsonrpc": "2.0", "id": 1, "result": {"content": [], "structuredContent": {"n": 1.50}}}'
     found = reading(f"{lines(call(1), call(2), says(2, 'a'))}\n{result}")
