@@ -33,7 +33,7 @@ _WHAT_TO_DO = {
     "unsupported-ref": "Put what it refers to under `$defs`",
     "too-many-tools": "Offer fewer tools at a time",
     "request-too-complex": "Make fewer tools strict, or more parameters required",
-    "schema-too-large": "Split the tool, or take a plain string where the enum is",
+    "schema-too-large": "Split or flatten the tool, or take a plain string in place of a long enum",
     "duplicate-tool-name": "Rename or remove one of them",
 }
 

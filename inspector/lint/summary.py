@@ -9,8 +9,10 @@ _VERBS: dict[Verdict, str] = {"refused": "would", "doubtful": "may"}
 
 def review_verdict(review: Review, provider: str | None) -> str:
     found = _anywhere(review) if provider is None else _at(review, provider)
-    defects = sum(finding.severity != "note" for tool in review.tools for finding in tool.contract_beside(provider))
-    return found + (f"; {counted(defects, 'defect')} in the contract." if defects else ".")
+    codes = [f.code for tool in review.tools for f in tool.contract_beside(provider) if f.severity != "note"]
+    defects = len(codes) - codes.count("review-incomplete")
+    found += f"; {counted(defects, 'defect')} in the contract" if defects else ""
+    return found + ("; the review is incomplete." if defects < len(codes) else ".")
 
 
 def _at(review: Review, provider: str) -> str:

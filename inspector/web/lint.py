@@ -25,10 +25,8 @@ def render_review(case: Case, reading: Reading, *, static: bool = False) -> Mark
     review = review_of(case, reading)
     provider = chosen_provider(case, review)
     selected = _selected(case, review, provider)
-    detailed = [selected] if selected else []
-    if static:
-        others = [item for item in review.tools if item is not selected and _has_faults(item, provider)]
-        detailed += others[:_EXPORTED_DETAILS]
+    # An export has no table to click on, so it shows the other faulty tools too.
+    others = [item for item in review.tools if static and item is not selected and _has_faults(item, provider)]
     fitting: Fitting | None = None
     if selected and provider and case.options.get("fit"):
         fitting = fit([selected], provider, bounded=workspace().bounded)
@@ -44,7 +42,8 @@ def render_review(case: Case, reading: Reading, *, static: bool = False) -> Mark
         numbers={item: number for number, item in enumerate(review.tools, 1)},
         rows=_rows(review, provider, selected),
         selected=selected,
-        detailed=detailed,
+        detailed=[selected, *others[:_EXPORTED_DETAILS]] if selected else [],
+        left_out=len(others[_EXPORTED_DETAILS:]),
         fitting=fitting,
         by_cost=sorted(review.tools, key=lambda item: -item.cost.characters),
         confidence=CONFIDENCE,

@@ -2,6 +2,7 @@ import pytest
 
 from inspector.lint import tool_findings
 from inspector.lint.defects import schema_defects
+from inspector.lint.summary import review_verdict
 from inspector.model.limits import Undecided
 
 X = "/inputSchema/properties/x"
@@ -92,6 +93,8 @@ def test_work_that_is_stopped_never_looks_like_a_pass(review):
     def stop_all(work, *values):
         raise Undecided("it took too long")
 
-    (item,) = review(tool(), bounded=stop_defects).tools
+    reviewed = review(tool(), bounded=stop_defects)
+    (item,) = reviewed.tools
+    assert review_verdict(reviewed, "mcp") == "An MCP client should accept `find`; the review is incomplete."
     assert ([finding.code for finding in item.findings], item.verdict("mcp")) == (["review-incomplete"], "accepted")
     assert review(tool(), bounded=stop_all).tools[0].verdict("mcp") == "unchecked"
