@@ -144,7 +144,7 @@ def shape_in_member(key: str, holder: dict[str, Json]) -> CallShape | None:
     """The shape of the call that is the whole of the object `holder[key]`."""
     shape = _BY_MEMBER.get(key)
     if shape is not GEMINI_CALL:
-        return shape
+        return None if "id" in holder[key] else shape  # with `id`, it is Anthropic's block under a log's own key
     if "messages" in holder or "functions" in holder:  # a request's choice of function
         return None
     if "arguments" in holder[key] or "role" in holder:

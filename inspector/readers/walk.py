@@ -134,12 +134,7 @@ class Walker:
         role, request, reply, before = role_of(cursor), is_request(value), is_reply(value), self._pairing.sightings
         found = role is not None or request or reply
         if found:
-            telling = scope.telling
-            if scope.history is None and not scope.in_message:
-                telling = self._new_telling(scope, label_of(value, "id") if reply else None)
-            scope = Scope(
-                telling, scope.history, True, scope.in_message or role is not None, scope.partial, scope.depth
-            )
+            scope = self._within_traffic(scope, role is not None, label_of(value, "id") if reply else None)
         read = tool_lists.read_held(cursor, request, self._ledger, self._mcp)
         found |= bool(read) | failures.read_failure(cursor, self._ledger, self._pairing, scope)
         for key in _keys_to_read(value):
@@ -165,7 +160,8 @@ class Walker:
         elif isinstance(value, list):
             if in_request and key in _HISTORIES:
                 continued = any(holder.value.get(name) for name in _SERVER_SIDE)
-                return self._read_history(holder[key], History(not scope.partial, continued or scope.partial), scope)
+                history = History(in_request=not scope.partial, continued=continued or scope.partial)
+                return self._read_history(holder[key], history, scope)
         elif in_request:
             return self._open_string(holder[key], scope)
         return self.visit(holder[key], scope)
@@ -177,17 +173,23 @@ class Walker:
         if scope.history is None and not scope.in_message:
             is_output = listed.path[-1:] == ("output",) and scope.in_traffic  # it may hold built-in tools' results
             if not is_output and any(speaker_of(item) not in (None, ASSISTANT) for item in listed):
-                return self._read_history(listed, History(False, scope.partial), scope)
+                return self._read_history(listed, History(in_request=False, continued=scope.partial), scope)
             scope = replace(scope, telling=self._new_telling(scope))
         return self._visit_all(listed, scope)
+
+    def _within_traffic(self, scope: Scope, is_message: bool, reply: str | None) -> Scope:
+        telling = scope.telling if scope.history or scope.in_message else self._new_telling(scope, reply)
+        in_message = scope.in_message or is_message
+        return Scope(
+            telling, scope.history, in_traffic=True, in_message=in_message, partial=scope.partial, depth=scope.depth
+        )
 
     def _new_telling(self, scope: Scope, reply: str | None = None) -> Telling:
         return Telling(self._documents, reply=reply or scope.telling.reply)
 
     def _read_history(self, listed: Cursor, history: History, scope: Scope) -> bool:
-        scope = Scope(
-            Telling(self._documents, True, opening_of(listed)), history, True, False, scope.partial, scope.depth
-        )
+        telling = Telling(self._documents, replay=True, conversation=opening_of(listed))
+        scope = replace(scope, telling=telling, history=history, in_traffic=True, in_message=False)
         for item in listed:
             history.begin(item, speaker_of(item))
             self.visit(item, scope)

@@ -34,6 +34,7 @@ SHAPES = [
     ("OpenAI Responses", "text", {"type": "function_call", "call_id": "a", "name": "weather", "arguments": OSLO_TEXT}),
     ("OpenAI Responses", "free", {"type": "custom_tool_call", "call_id": "a", "name": "weather", "input": OSLO_TEXT}),
     ("Anthropic", "value", tool_use()),
+    ("Anthropic", "value", {"event": "step", "tool_use": tool_use()}),
     ("Gemini", "value", {"functionCall": {"name": "weather", "args": OSLO}}),
     ("Gemini", "value", {"text": None, "function_call": {"id": None, "name": "weather", "args": OSLO}}),
     ("Gemini Interactions", "value", {"type": "function_call", "id": "a", **PLAIN}),
