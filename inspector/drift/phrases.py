@@ -49,6 +49,8 @@ def describe(family: tuple[str, ...], name: str, nodes: Both[Node], normals: Bot
 def kinds(node: Json) -> str:
     """As in "a string or null"."""
     types = node.of("type", list) if isinstance(node, Node) else []
+    if not types and isinstance(node, Node) and node.keys() & {*UNIONS, "allOf", "$ref"}:
+        return "whatever its other rules allow"
     if not types:
         values = node.of("enum", list) if isinstance(node, Node) else []
         return listed([show(value) for value in values], "or", 4) if values else "any type"

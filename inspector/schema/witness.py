@@ -77,7 +77,7 @@ def _awkwardness(value: Json, for_calls: bool) -> tuple[bool, bool, int]:
     return (
         for_calls and not isinstance(value, dict),
         '"extra":' in text,
-        text.count(",") + text.count(":") + len(text) // 200,
+        sum(map(text.count, ",:[")) + len(text) // 200,
     )
 
 

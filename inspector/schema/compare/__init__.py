@@ -7,18 +7,19 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import reduce
+from itertools import islice
 
 from inspector.model.limits import Undecided
 from inspector.model.values import Json, same_json
 from inspector.schema.compare.canonical import ValueSet, covers, subtract, unsatisfiable, values_of
 from inspector.schema.compare.emptiness import proved_empty
-from inspector.schema.compare.members import members
+from inspector.schema.compare.members import members, variations
+from inspector.schema.compare.respelling import eased, simplified
 from inspector.schema.prepared import prepare
 from inspector.schema.walk import subschemas
 from inspector.schema.witness import find_witness
 
-# What jsonschema-rs may be unable to model. A schema without them is still a good place to look for values.
-_HARD_KEYWORDS = ("unevaluatedProperties", "unevaluatedItems", "$dynamicRef", "$recursiveRef", "not", "if", "oneOf")
+_COUNTS = ("minItems", "maxItems", "minContains", "maxContains")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +46,14 @@ def difference(passing: Json, *failing: Json) -> Claim:
     """Whether some value passes the first schema and fails all the others."""
     if any(same_json(passing, schema) for schema in failing):
         return NO
-    whole, parts = _exact(passing), [_exact(schema) for schema in failing]
-    if any(covers(part, whole) for part in parts):
-        return NO
-    left = reduce(subtract, parts, whole)
-    if proved_empty(left):
-        return NO
-    found = find_witness(members(left), passing, failing) or _search_nearby(passing, failing)
+    written = [_as_validated(schema) for schema in (passing, *failing)]
+    for respell in (dict, eased):
+        whole, *parts = (None if schema is None else values_of(respell(schema)) for schema in written)
+        if any(covers(part, whole) for part in parts) or proved_empty(left := reduce(subtract, parts, whole)):
+            return NO
+        if found := find_witness(members(left), passing, failing):
+            return Claim(True, found[0])
+    found = _search_nearby(passing, failing)
     return Claim(True, found[0]) if found else UNKNOWN
 
 
@@ -83,27 +85,21 @@ def _as_validated(schema: Json, *, even_if_partial: bool = False) -> Json:
     return {**prepared.root, "$schema": prepared.dialect.uri}
 
 
-def _exact(schema: Json) -> ValueSet | None:
-    written = _as_validated(schema)
-    return None if written is None else values_of(written)
-
-
 def _approximate(schema: Json) -> ValueSet | None:
     written = _as_validated(schema, even_if_partial=True)
-    if written is None:
-        return None
-    if (values := values_of(written)) is not None:
-        return values
-    written = deepcopy(written)
-    for _, node in list(subschemas(written)):
-        dropped = {keyword: node.pop(keyword, None) for keyword in _HARD_KEYWORDS}
-        if dropped["oneOf"]:
-            node.setdefault("anyOf", dropped["oneOf"])
-    return values_of(written)
+    return None if written is None else values_of(eased(written)) or values_of(simplified(written))
 
 
 def _search_nearby(passing: Json, failing: Sequence[Json]) -> list[Json]:
     """For where the difference cannot be written down: try what is close to it, then anything that passes."""
     whole = _approximate(passing)
     left = reduce(subtract, map(_approximate, failing), whole)
-    return find_witness(members(left), passing, failing) or find_witness(members(whole), passing, failing, tries=600)
+    nodes = [node for schema in failing for _, node in subschemas(schema)]
+    counts = {node[keyword] for node in nodes for keyword in _COUNTS if type(node.get(keyword)) is int}
+    lengths = sorted({2, 3, 4, *(count + 1 for count in counts)})
+    varied = (other for value in islice(members(whole), 100) for other in variations(value, lengths))
+    return (
+        find_witness(members(left), passing, failing)
+        or find_witness(members(whole), passing, failing, tries=600)
+        or find_witness(varied, passing, failing, tries=600)
+    )

@@ -39,7 +39,20 @@ def members(values: ValueSet | None) -> Iterator[Json]:
     return _Search().members(values, 0)
 
 
-def plainness(value: Json) -> tuple[int, int]:
+def variations(value: Json, lengths: Iterable[int]) -> Iterator[Json]:
+    """`value` with one array stretched to one of `lengths`, or one integer written as 1.0, which draft 4 refuses."""
+    if type(value) is int and abs(value) < 2**53:
+        yield float(value)
+    elif isinstance(value, dict):
+        yield from ({**value, key: other} for key in value for other in variations(value[key], lengths))
+    elif isinstance(value, list) and value:
+        yield from (
+            value + value[-1:] * (length - len(value)) for length in lengths if len(value) < length < _MAX_ITEMS
+        )
+        yield from ([*value[:-1], other] for other in variations(value[-1], lengths))
+
+
+def _plainness(value: Json) -> tuple[int, int]:
     """A sort key: text before numbers before null, and short before long."""
     return _KINDS.index(type(value)), len(json.dumps(value))
 
@@ -55,9 +68,9 @@ class _Search:
             return
         match view := values.view():
             case views.TrueView():
-                yield from _in_turn(_SAMPLES.values())
+                yield from _in_turn(map(_samples, _SAMPLES))
             case views.MultiTypeView(types):
-                yield from _in_turn(samples for name, samples in _SAMPLES.items() if name in types)
+                yield from _in_turn(_samples(name) for name in _SAMPLES if name in types)
             case views.ConstView(value):
                 yield _plain(value)
             case views.EnumView(listed):
@@ -156,12 +169,19 @@ class _Search:
                 yield from ((key, value) for value in self._some(values, depth, values_each))
 
 
+def _samples(kind: str) -> Iterator[Json]:
+    """As many different values as an array of distinct items, or an object of many keys, may need."""
+    yield from _SAMPLES[kind]
+    for number in range(3, _MAX_ITEMS) if kind not in ("boolean", "null") else ():
+        yield {"string": f"{_PLACEHOLDER}-{number}", "object": {"extra": number}, "array": [number]}.get(kind, number)
+
+
 def _in_turn(sources: Iterable[Iterable[Json]]) -> Iterator[Json]:
     """The first of each, then the second of each, and so on."""
     running = [iter(source) for source in sources]
     while heads := [(source, value) for source in running for value in islice(source, 1)]:
         running = [source for source, _ in heads]
-        yield from sorted((value for _, value in heads), key=plainness)
+        yield from sorted((value for _, value in heads), key=_plainness)
 
 
 def _strings(view: views.StringView) -> Iterator[str]:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from inspector.schema.patterns import portable
+
 Ranges: TypeAlias = tuple[tuple[int, int], ...]  # of code points, inclusive
 
 
@@ -74,7 +76,8 @@ class Pattern:
     """`tree` matches what the pattern does if `exact`. Otherwise it is only close, and good for finding examples."""
 
     def __init__(self, source: str) -> None:
-        self._source = source
+        # `portable` spells word boundaries with lookbehinds, which we cannot follow.
+        self._source = source = source.replace(portable(r"\b"), r"\b").replace(portable(r"\B"), r"\B")
         self._at = 0
         self.exact = True
         self.alphabets: list[Characters] = []
