@@ -73,8 +73,9 @@ class Leftovers:
 
     def declare_schemas(self, ledger: Ledger) -> None:
         rest = []
+        qualifies = could_be_schema if self.defining and not self.beside_shapes else is_schema
         for piece in self.pieces:
-            if isinstance(piece, Document) and (could_be_schema if self.defining else is_schema)(piece.value):
+            if isinstance(piece, Document) and qualifies(piece.value):
                 ledger.saw(FORMATS["schema"])
                 ledger.declare(ToolList((bare_schema(piece.root),)), "more")
             else:

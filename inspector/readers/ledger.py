@@ -128,7 +128,7 @@ class Ledger:
         self._recurrences, self._by_id = Recurrences(), {}
         if (more := self._orphans - _MOST_ORPHANS) > 0:
             self.report(Finding("orphan-result", "warning", Hop.FEEDBACK, f"More results answer no call: {more:,}"))
-        self.entries, self._aside = self.entries or self._aside, []
+        self.entries, self._aside = _logged_once(self.entries or self._aside), []
         self._settle_tools(given)
         calls = _parents_first(self.entries)
         self.entries = []
@@ -158,6 +158,21 @@ class Ledger:
                     joined[id(tools)] = tools, {**tools, **given}
                 tools = joined[id(tools)][1]
             entry.tools = tools
+
+
+def _logged_once(entries: list[Entry]) -> list[Entry]:
+    """Where a harness's log and one of its API requests both have a call, the log knows more of it."""
+    if len({entry.harness is None for entry in entries}) < 2:
+        return entries
+    in_traffic = {(entry.id, entry.name): entry for entry in entries if entry.harness is None and entry.id}
+    repeats = set()
+    for entry in entries:
+        if entry.harness and (repeat := in_traffic.get((entry.id or "", entry.name))):
+            repeats.add(repeat)
+            entry.result = entry.result or repeat.result
+            for finding in repeat.findings:
+                entry.report(finding)
+    return [entry for entry in entries if entry not in repeats]
 
 
 def _parents_first(entries: list[Entry]) -> list[Entry]:

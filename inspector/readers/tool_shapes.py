@@ -21,6 +21,7 @@ _WRAPPERS: dict[str, ToolShape] = {"function": "openai-chat", "custom": "openai-
 _SCHEMA_KEYS = ("inputSchema", "parametersJsonSchema", "parameters")
 _OUTPUT_KEYS = ("outputSchema", "responseJsonSchema")
 _TOOL_KEYS = frozenset(spellings(*_WRAPPERS, *_SCHEMA_KEYS, "functionDeclarations", "description"))
+_OF_TRAFFIC = frozenset(("arguments", "input", "args", "attributes", "role", "content", "tool_calls", "messages"))
 _ONLY_MCP = ("annotations", "output_schema", "icons", "title")
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null", "OBJECT")
 _SCHEMA_KEYWORDS = {
@@ -79,7 +80,7 @@ def could_be_tool(value: Json) -> bool:
         return False
     body = value_of(value, *_WRAPPERS)
     body = body if isinstance(body, dict) else value
-    if "arguments" in body or "input" in body or "args" in body:
+    if not _OF_TRAFFIC.isdisjoint(body):
         return False
     return body is not value or "name" in value or key_of(value, "functionDeclarations", *_SCHEMA_KEYS) is not None
 
@@ -117,9 +118,10 @@ def tools_at(cursor: Cursor, shape: ToolShape | None = None) -> list[Tool]:
         if isinstance((body := member(cursor, wrapper)).value, dict):
             return [_tool(cursor, body, wrapped_shape)]
     has_schema = key_of(value, *_SCHEMA_KEYS) is not None
-    builtin = shape is None and not has_schema and value.get("type") not in (None, "function", "custom")
-    if value.get("name") is None and not has_schema and (builtin or not value.keys() & {"description", "type"}):
+    vendors = shape is None and value.get("type") not in (None, "function", "custom")
+    if value.get("name") is None and (vendors or not (has_schema or value.keys() & {"description", "type"})):
         return []  # a provider's own tool, or a setting such as `cachePoint`
+    builtin = vendors and not has_schema
     return [_tool(cursor, cursor, shape or _flat_shape(value, builtin), builtin)]
 
 

@@ -183,3 +183,16 @@ def test_geminis_dialect(written, plain):
 def test_geminis_json_schema_is_not_translated():
     schema = {"type": "string", "nullable": True}
     assert reading(tools=[{"name": "a", "parametersJsonSchema": schema}]).tools[0].schema == schema
+
+
+@pytest.mark.parametrize(
+    "traffic",
+    [
+        lines({"type": "start"}, {"type": "tool-input-start", "toolCallId": "a", "toolName": "weather"}),
+        {"name": "ChatCompletion", "attributes": {"llm.system": "openai"}},
+        {"role": "tool", "name": "weather", "content": "sunny"},
+        [{"type": "tool_search", "parameters": SCHEMA}],
+    ],
+)
+def test_traffic_and_nameless_built_ins_declare_nothing(traffic):
+    assert [tool for listed in reading(tools=[traffic]).tool_lists for tool in listed.tools] == []

@@ -108,3 +108,10 @@ def test_the_first_sighting_is_what_the_model_sent():
     broken = assistant(chat_call(arguments='{"city": '))
     found = reading(response(broken), request(assistant(chat_call(arguments="{}")), ANSWER))
     assert (sent(found), told(found)) == ([("weather", '{"city": ')], ["sunny"])
+
+
+def test_a_harness_log_and_its_request_share_their_calls():
+    hook = {"hook_event_name": "PreToolUse", "tool_name": "weather", "tool_input": OSLO, "tool_use_id": "call_Ab"}
+    asked = request(CALL, ANSWER)
+    for found in (reading(hook, asked), reading(asked, hook)):
+        assert ([call.harness for call in found.calls], told(found)) == (["claude-code"], ["sunny"])
