@@ -16,7 +16,7 @@ from inspector.model.wording import counted
 from inspector.readers import read
 from inspector.share.link import DEFAULT_ADDRESS
 from inspector.share.parcel import Parcel, length_warning, pack
-from inspector.share.redaction import Choices
+from inspector.share.redaction import Choices, item_id
 from inspector.share.scopes import everything, one_call, one_change
 from inspector.worker import Worker
 
@@ -35,7 +35,7 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 @click.option("--redact", "own", multiple=True, metavar="TEXT", help="Also redact TEXT. May be repeated.")
 @click.option("--redact-emails", is_flag=True, help="Also redact e-mail addresses.")
 @click.option("--redact-homes", is_flag=True, help="Also redact home-folder names.")
-@click.option("--keep", multiple=True, metavar="ID", help="Leave the item that an earlier run listed with ID.")
+@click.option("--keep", multiple=True, metavar="TEXT", help="Leave TEXT in, though it looks secret. May be repeated.")
 def command(
     files: tuple[str, ...],
     tools: tuple[str, ...],
@@ -62,7 +62,7 @@ def command(
         case = Case("drift", {box: tuple(load(name, box, "tools", "call")) for box, name in boxes})
     else:
         case = load_case(files, tools)
-    choices = None if no_redact else Choices(redact_emails, redact_homes, own, frozenset(keep))
+    choices = None if no_redact else Choices(redact_emails, redact_homes, own, frozenset(map(item_id, keep)))
     with Worker() as bounded:
         parcel = pack(_scoped(_without_paths(case), number, tool, bounded), choices, bounded)
         link = DEFAULT_ADDRESS + parcel.fragment
@@ -124,7 +124,7 @@ def _report(parcel: Parcel, link: str, redacting: bool) -> None:
     lines = [
         paint(f"{'kept' if item.kept else 'redacted'} {item.kind}: {item.hint}")
         + ("" if item.kept else f" -> {item.placeholder}")
-        + paint(f" [{counted(item.count, 'place')}, id {item.id}]", dim=True)
+        + paint(f" in {counted(item.count, 'place')}", dim=True)
         for item in parcel.items
     ]
     if not lines:

@@ -1,7 +1,7 @@
 """What secrets look like in plain text. Every pattern runs in linear time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from inspector.model.text import Span
@@ -21,7 +21,7 @@ class Hit(NamedTuple):
 _SHAPES = {
     "private key": r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[\w+/=:,\s]|-(?!----)|\\+[nr/])*+"
     r"(?:-----END [A-Z0-9 ]{0,40}-----)?",
-    "JWT": r"(?<![_-])eyJ[\w-]{8,}+\.[\w-]{4,}+\.[\w-]*+",
+    "JWT": r"eyJ(?<![\w-]eyJ)[\w-]{8,}+\.[\w-]{4,}+\.[\w-]*+",
     "Anthropic key": r"sk-ant-[\w-]{16,}+",
     "API key": r"(?:sk-|gsk_|xai-|pplx-|csk-|nvapi-|tvly-|fw_|r8_|pcsk_|lsv2_|ctx7sk-)"
     r"(?=[\w-]{0,60}[A-Z0-9])[\w-]{20,}+",
@@ -38,13 +38,13 @@ _SHAPES = {
     "service token": r"(?:(?:ntn_|secret_|lin_api_|sbp_|shp(?:at|ss)_|do[opr]_v1_|sntry[su]_|dapi)[A-Za-z0-9]{30,}+"
     r"|(?:SG|hvs)\.[\w.-]{30,}+|ATATT[\w=-]{40,}+)",
     "bearer token": r"[Bb]earer +((?=[\w.~+/=-]{0,60}[0-9_-])[\w.~+/=-]{8,}+)",
-    "password in a URL": r"[a-z][a-z0-9+]{1,20}://[^\s:/@\"'\\]{0,200}+:([^\s/\"'\\]{1,300})@",
-    "key in a URL": r"(?<=[?&])(?:key|sig|signature|code|X-Amz-Signature|X-Goog-Signature)=([\w.%~+/-]{16,}+)",
+    "password in a URL": r"://[^\s:/@\"'\\]{0,200}+:([^\s/\"'\\]{1,300})@",
+    "key in a URL": r"[?&](?:key|sig|signature|code|X-Amz-Signature|X-Goog-Signature)=([\w.%~+/-]{16,}+)",
     "password for curl": r"curl\b[^\n]{0,300}?\s(?:-u|--user)[ =]?[\"']?[^\s:\"']{0,100}+:([^\s\"'\\]++)",
     "cookie": r"(?:-b|--cookie) \$?[\"']([\w.-]{1,80}=[^\"'\n\\]++)",
-    EMAIL: r"(?<![.+%])[\w.+-]{1,64}+@[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]{1,63}){0,5}\.[A-Za-z]{2,24}\b",
+    EMAIL: r"(?<![\w.+%-])[\w.+-]{1,64}+@[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]{1,63}){0,5}\.[A-Za-z]{2,24}\b",
 }
-_SHAPE_PATTERNS = {kind: re.compile(r"(?<![A-Za-z0-9])" + shape) for kind, shape in _SHAPES.items()}
+_SHAPE_PATTERNS = {kind: re.compile(shape) for kind, shape in _SHAPES.items()}
 _HOME = re.compile(r"(?:(?<![\w.])(?:/home/|/Users/)|[A-Za-z]:\\+Users\\+|(?<=/)--?(?:home|Users)-)([\w.]{1,64}+)")
 
 _SECRET_WORD = re.compile(
@@ -87,13 +87,15 @@ _NO_SECRET = re.compile(
 )
 
 
-def find_secrets(text: str) -> Iterator[Hit]:
-    """In one layer of text. Hits may overlap."""
+def find_secrets(text: str, unwanted: Collection[str]) -> Iterator[Hit]:
+    """In one layer of text, but for the `unwanted` kinds. Hits may overlap."""
     for kind, pattern in _SHAPE_PATTERNS.items():
-        for found in pattern.finditer(text):
-            if not _NO_SECRET.fullmatch(found[pattern.groups]):
+        for found in pattern.finditer(text) if kind not in unwanted else ():
+            # Tested here, because a pattern that starts with a lookbehind is ten times slower.
+            inside_a_word = found.start() > 0 and text[found.start() - 1 : found.start() + 1].isalnum()
+            if not inside_a_word and not _NO_SECRET.fullmatch(found[pattern.groups]):
                 yield Hit(Span(*found.span(pattern.groups)), kind)
-    for found in _HOME.finditer(text):
+    for found in _HOME.finditer(text) if HOME not in unwanted else ():
         yield Hit(Span(*found.span(1)), HOME)
     for word in _SECRET_WORD.finditer(text):
         yield from _values_of_key(text, word)
@@ -119,14 +121,16 @@ def _values_of_key(text: str, word: re.Match[str]) -> Iterator[Hit]:
         if scheme := _SCHEME.match(text, start, end):
             start = scheme.end()
         value = text[start:end]
-        # A bare `token` is often a word of a text, and PWD is often a folder.
-        if (
-            _NO_SECRET.fullmatch(value)
-            or (key == "token" and len(value) < 6)
-            or (key.endswith("PWD") and value[0] == "/")
-        ):
-            return
-        yield Hit(Span(start, end), NUMBER if group == "bare" and value.isdecimal() else kind, group == "quoted")
+        if not _is_harmless(key.lower(), value):
+            yield Hit(Span(start, end), NUMBER if group == "bare" and value.isdecimal() else kind, group == "quoted")
+
+
+def _is_harmless(key: str, value: str) -> bool:
+    if key.endswith(("token", "credential", "credentials", "auth")) and len(value) < 6:
+        return True  # a word of a text, or the name of a method
+    if key.endswith(("pwd", "credential", "credentials")) and value.startswith(("/", "~/", "./")):
+        return True  # where they are kept
+    return _NO_SECRET.fullmatch(value) is not None
 
 
 def _value_after(text: str, position: int, key: str) -> re.Match[str] | None:

@@ -122,7 +122,7 @@ class _Redactor:
         for span, occurrence in _merged((each.span, each) for each in (*split, *self._occurrences(text))):
             self._counts[occurrence.value] += not occurrence.continues
             placeholder = self._placeholder(occurrence.value)
-            if _id(occurrence.value) not in self._choices.kept:
+            if item_id(occurrence.value) not in self._choices.kept:
                 edits.append((span, "" if occurrence.continues else placeholder))
         whole = {span for span, _ in edits}
         for run, decoded in _base64_texts(text):
@@ -137,7 +137,12 @@ class _Redactor:
     def items(self) -> list[Item]:
         return [
             Item(
-                _id(value), self._kinds[value], value, self._placeholder(value), count, _id(value) in self._choices.kept
+                item_id(value),
+                self._kinds[value],
+                value,
+                self._placeholder(value),
+                count,
+                item_id(value) in self._choices.kept,
             )
             for value, count in self._counts.items()
         ]
@@ -145,9 +150,9 @@ class _Redactor:
     def _hits(self, text: str) -> Iterator[tuple[Span, str]]:
         quoted_at: set[int] = set()
         for layer in layers_of(text):
-            for hit in find_secrets(layer.text):
+            for hit in find_secrets(layer.text, self._unwanted):
                 span = layer.in_original(hit.span)
-                if hit.kind in self._unwanted or (hit.quoted and span.start in quoted_at):
+                if hit.quoted and span.start in quoted_at:
                     continue
                 if hit.quoted:
                     quoted_at.add(span.start)
@@ -200,5 +205,5 @@ def _base64_texts(text: str) -> Iterator[tuple[Span, str]]:
             continue
 
 
-def _id(value: str) -> str:
+def item_id(value: str) -> str:
     return hashlib.sha256(value.encode(errors="backslashreplace")).hexdigest()[:16]

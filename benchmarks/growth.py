@@ -1,0 +1,121 @@
+"""Runs each path at a size and at ten times that size. Linear work grows about tenfold, and quadratic a hundredfold."""
+
+import gc
+import json
+import random
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+
+from drift import WORDS, generate
+
+from inspector.drift import review_drift
+from inspector.drift.words import word_diff
+from inspector.gates import predict, read_setup
+from inspector.inspection import Inspection, read_case
+from inspector.lint import review_tools
+from inspector.model.calls import Input, Reading
+from inspector.model.case import Case
+from inspector.readers import read
+from inspector.share.link import case_in, write_fragment
+from inspector.share.redaction import Choices, redact
+from inspector.syntax.repair import repair
+
+Work = Callable[[], object]
+NUMBERS = {"name": "f", "inputSchema": {"type": "object", "additionalProperties": {"type": "integer"}}}
+
+
+def members(size: int) -> dict[str, str]:
+    return {f"key{number}": str(number) for number in range(size)}
+
+
+def tools(size: int, prefix: str = "") -> Reading:
+    chance = random.Random(1)
+    listed = [generate(number, chance) for number in range(size)]
+    return read((), [Input("tools", json.dumps([tool | {"name": prefix + tool["name"]} for tool in listed]))])
+
+
+def diagnosing(call: str) -> Work:
+    case = Case.typed("inspect", {"call": call, "tools": json.dumps(NUMBERS)})
+    return lambda: Inspection(case, read_case(case)).diagnose(0)
+
+
+def repairing(size: int) -> Work:
+    return partial(repair, "{" + " ".join(f'\'k{n}\': "say "hi" in C:\\dir\n",' for n in range(size)) + "}")
+
+
+def peeling(size: int) -> Work:
+    text = json.dumps(members(size))
+    for _ in range(5):
+        text = json.dumps(text)
+    return partial(read, [Input("call", f"ERROR payload={text}")])
+
+
+def streaming(size: int) -> Work:
+    text = json.dumps(members(size))
+    parts = ({"index": 0, "function": {"name": "f", "arguments": text[n : n + 9]}} for n in range(0, len(text), 9))
+    chunks = ({"object": "chat.completion.chunk", "choices": [{"delta": {"tool_calls": [part]}}]} for part in parts)
+    return diagnosing("".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks))
+
+
+def word_diffing(size: int) -> Work:
+    chance = random.Random(1)
+    before, after = (". ".join(" ".join(chance.choices(WORDS, k=10)) for _ in range(size // 10)) for _ in "ab")
+    return partial(word_diff, before, after)
+
+
+def secrets(size: int) -> Case:
+    records = ({"body": json.dumps({"password": f"pw{n:08}", "to": f"u{n}@example.org"})} for n in range(size))
+    return Case.typed("inspect", {"call": "\n".join(map(json.dumps, records))})
+
+
+def gating(size: int) -> Work:
+    call = {"name": "Bash", "arguments": {"command": " && ".join(f"make step{n}" for n in range(size))}}
+    config = {"permissions": {"allow": ["Bash(make *)"], "deny": ["Bash(git push *)"]}}
+    case = Case.typed("inspect", {"call": json.dumps(call), "permissions": json.dumps(config)})
+    return lambda: predict(read_case(case).calls[0], read_setup(case))
+
+
+PATHS: dict[str, tuple[int, Callable[[int], Work]]] = {
+    "repair, broken members": (300, repairing),
+    "peeling 5 layers, members": (1000, peeling),
+    "validation and fix, wrong values": (300, lambda size: diagnosing(json.dumps(members(size)))),
+    "Python print, members": (300, lambda size: diagnosing(f"ToolUseBlock(input={members(size)}, name='f')")),
+    "stream, members": (300, streaming),
+    "word diff, words": (1000, word_diffing),
+    "rename matching, tools": (50, lambda size: partial(review_drift, tools(size), tools(size, "v2_"))),
+    "lint, tools": (50, lambda size: partial(review_tools, tools(size))),
+    "gate, commands": (30, gating),
+    "redaction, secrets": (300, lambda size: partial(redact, secrets(size), Choices(emails=True))),
+    "link, records": (3000, lambda size: partial(round_trip, secrets(size))),
+}
+
+
+def round_trip(case: Case) -> object:
+    return case_in(Input("link", write_fragment(case)))
+
+
+def cost(work: Work) -> tuple[float, int]:
+    """The least CPU time of three runs, and the peak of Python's allocations in a fourth."""
+    times = []
+    for _ in range(3):
+        gc.collect()
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return min(times), peak
+
+
+def main() -> None:
+    print("| path | size | time | at 10 times | time grows | memory grows |\n|---|---|---|---|---|---|")
+    for name, (size, prepare) in PATHS.items():
+        (seconds, peak), (more_seconds, higher_peak) = cost(prepare(size)), cost(prepare(10 * size))
+        times = f"{1000 * seconds:.0f} ms | {1000 * more_seconds:.0f} ms"
+        print(
+            f"| {name} | {size:,} | {times} | ×{more_seconds / seconds:.1f} | ×{higher_peak / peak:.1f} |", flush=True
+        )

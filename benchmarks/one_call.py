@@ -1,0 +1,35 @@
+"""Times `check` on one failing call, beside check-jsonschema on its bare arguments."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from logs import measure
+
+from inspector.web.examples import EXAMPLES
+
+ROUNDS = 10
+
+
+def main() -> None:
+    case = next(iter(EXAMPLES.values()))
+    call, tools = (str(case.box(box)[0].content) for box in ("call", "tools"))
+    texts = {
+        "call.json": call,
+        "tools.json": tools,
+        "arguments.json": json.loads(call)["function"]["arguments"],
+        "schema.json": json.dumps(json.loads(tools)[0]["function"]["parameters"]),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        path = {name: str(Path(folder, name)) for name in texts}
+        for name, text in texts.items():
+            Path(path[name]).write_text(text, encoding="utf-8")
+        commands = (
+            [sys.executable, "-m", "inspector", "check", path["call.json"], "--tools", path["tools.json"]],
+            [sys.executable, "-m", "check_jsonschema", "--schemafile", path["schema.json"], path["arguments.json"]],
+        )
+        rounds = [[measure(each, 1, Path(folder, "output")).seconds for each in commands] for _ in range(ROUNDS)]
+    ours, theirs = map(min, zip(*rounds, strict=True))
+    print("| `check` | check-jsonschema | ratio |\n|---|---|---|")
+    print(f"| {ours * 1000:.0f} ms | {theirs * 1000:.0f} ms | {ours / theirs:.2f} |")

@@ -1,0 +1,29 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+SERVE_EVERYTHING = """
+import re, sys
+from inspector.web.app import PAGE_FILES, create_app
+assert PAGE_FILES.is_relative_to(sys.argv[1]), PAGE_FILES
+client = create_app().test_client()
+paths = re.findall(r'(?:src|href)="(/[^"]+)"', client.get("/").text)
+paths += ["/findings", *(f"/static/{name}" for name in re.findall(r'"\\./(\\w+\\.js)"', client.get("/static/main.js").text))]
+print(*(f"{client.get(path).status_code} {path}" for path in paths), sep="\\n")
+"""
+
+
+def test_an_installed_wheel_serves_the_whole_page(tmp_path):
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", "--target", str(tmp_path)]
+    subprocess.run([*pip, str(Path(__file__).parents[1])], check=True, capture_output=True)
+    done = subprocess.run(
+        [sys.executable, "-c", SERVE_EVERYTHING, str(tmp_path)],
+        cwd=tmp_path,
+        env={**os.environ, "PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    answers = done.stdout.splitlines()
+    assert "200 /static/vendor/htmx.min.js" in answers, done.stderr
+    assert [answer for answer in answers if not answer.startswith("200 ")] == []
