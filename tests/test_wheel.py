@@ -9,7 +9,8 @@ from inspector.web.app import PAGE_FILES, create_app
 assert PAGE_FILES.is_relative_to(sys.argv[1]), PAGE_FILES
 client = create_app().test_client()
 paths = re.findall(r'(?:src|href)="(/[^"]+)"', client.get("/").text)
-paths += ["/findings", *(f"/static/{name}" for name in re.findall(r'"\\./(\\w+\\.js)"', client.get("/static/main.js").text))]
+modules = re.findall(r'"[.]/([a-z]+[.]js)"', client.get("/static/main.js").text)
+paths += ["/findings", *(f"/static/{name}" for name in modules)]
 print(*(f"{client.get(path).status_code} {path}" for path in paths), sep="\\n")
 """
 

@@ -66,8 +66,9 @@ def _run() -> int | str | None:
     except SystemExit as done:
         return done.code
     except click.ClickException as error:
-        error.message = neutral(error.message)
-        error.show()
+        usage = io.StringIO()
+        error.show(usage)
+        print(neutral(usage.getvalue(), lines=True), end="", file=sys.stderr)
         return 2
     except Refusal as refusal:
         print(f"error: {neutral(str(refusal), lines=True)}", file=sys.stderr)

@@ -18,15 +18,15 @@ _VERSION = 1
 
 def write_excerpt(call: Call, other_tools: list[str] | None) -> str:
     """`other_tools` names declared tools whose definitions stay behind; None if the input declared none."""
-    members = {
+    members: dict[str, str | None] = {
         "format": json.dumps(EXCERPT_FORMAT),
         "version": str(_VERSION),
         "from": _json(call.format),
         "id": _json(call.id),
         "name": _json(call.name),
         "arguments": _write_arguments(call.arguments),
-        "rewritten": call.rewritten and _write_arguments(call.rewritten),
-        "result": call.result and _write_result(call.result),
+        "rewritten": _write_arguments(call.rewritten) if call.rewritten else None,
+        "result": _write_result(call.result) if call.result else None,
         "otherTools": _json(other_tools),
         "moreTools": _json(not call.all_tools_known or None),
         "parent": _json(call.parent),

@@ -32,7 +32,7 @@ def one_call(case: Case, diagnosis: Diagnosis) -> Case:
     # Only a call to an undeclared name needs to know what else there was.
     others = None if declared is None or diagnosis.tool else list(declared)
     if tool and not isinstance(tool.definition, dict):  # some logs list tools by name alone
-        tool, others = None, others or [tool.name]
+        others, tool = others or [tool.name], None
     inputs = {box: case.box(box) for box in ("permissions", "hook")}
     inputs["call"] = (Input("call", write_excerpt(call, others)),)
     inputs["tools"] = (Input("tools", _listed([tool])),) if tool else ()
