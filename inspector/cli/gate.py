@@ -99,7 +99,7 @@ def _only_call(case: Case) -> Call:
 
 def _lines(explanation: Explanation) -> list[str]:
     ruling = explanation.ruling
-    lines = [paint(explanation.verdict, bold=True), ""]
+    lines = [paint(f"{explanation.headline}: {ruling.reason}.", bold=True), ""]
     for check in ruling.checks:
         lines += _check_lines(check)
     if ruling.sandbox and ruling.decision == "allow":

@@ -13,7 +13,12 @@ from inspector.model.findings import Finding
 
 _MAX_RULES_TRIED = 20
 _MAX_RESPELLED_LENGTH = 500
-_VERBS = {"allow": "allows this call", "ask": "asks first", "deny": "denies this call"}
+_HEADLINES = {
+    "allow": "{} allows this call",
+    "ask": "{} asks first",
+    "deny": "{} denies this call",
+    "unknown": "What {} decides is unknown",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +46,8 @@ class Explanation:
     proposal: Proposal | None = None  # checked: with it, the call is allowed
 
     @property
-    def verdict(self) -> str:
-        if self.ruling.decision == "unknown":
-            return f"What {self.gate.title} decides is unknown: {self.ruling.reason}."
-        return f"{self.gate.title} {_VERBS[self.ruling.decision]}: {self.ruling.reason}."
+    def headline(self) -> str:
+        return _HEADLINES[self.ruling.decision].format(self.gate.title)
 
 
 @dataclass(frozen=True, slots=True)

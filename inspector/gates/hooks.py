@@ -94,7 +94,7 @@ def consult(hooks: Sequence[Hook], outputs: Sequence[HookOutput], *names: str) -
 
 
 def answer(output: HookOutput, *, lenient: bool = False) -> Answer:
-    """`lenient`: a part that is malformed is skipped, and does not void the rest."""
+    """`lenient`: a part that is malformed is skipped, and the newer form overrides an older `block`."""
     if output.exit_code == 2:
         return Answer("deny", "a hook exited with status 2, which blocks the call")
     if output.exit_code:
@@ -104,11 +104,17 @@ def answer(output: HookOutput, *, lenient: bool = False) -> Answer:
     fault = ""
     if "hookSpecificOutput" in output.printed and specific.get("hookEventName") != "PreToolUse":
         fault, specific = '`hookSpecificOutput` lacks `"hookEventName": "PreToolUse"`', {}
+    elif "permissionDecision" in output.printed and not specific and old is None:
+        fault = "`permissionDecision` belongs inside `hookSpecificOutput`"
+    elif new == "defer" and not lenient:
+        raise Unmodelled("a hook deferred the call, which is decided when the session resumes")
     elif new is not None and str(new) not in _VERDICTS:
         fault, specific = "`permissionDecision` must be allow, ask or deny", {}
     elif old is not None and str(old) not in _OLD_VERDICTS:
         fault = "`decision` must be approve or block"
     verdict = _VERDICTS.get(str(specific.get("permissionDecision"))) or _OLD_VERDICTS.get(str(old))
+    if old == "block" and not lenient:
+        verdict = "deny"
     if fault and not (lenient and verdict):
         return Answer(None, f"a hook's output is ignored: {fault}")
     updated = specific.get("updatedInput")

@@ -69,7 +69,7 @@ class Request:
             return value
         if value is None and default is not None:
             return default
-        raise Unmodelled(f"the gate reads the string `{key}` of a {quoted(self.name)} call, and this call has none")
+        raise Unmodelled(f"the gate reads the string `{key}` of {quoted(self.name)}, and this call has none")
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +119,7 @@ class Ruling:
     @property
     def reason(self) -> str:
         if self.decision == "allow" and len(self.checks) > 1:
-            return f"all {len(self.checks)} checks allow it"
+            return "every part of it is allowed"
         rule = self.deciding.rule
         return self.deciding.reason + (f" ({rule.place.source}:{rule.place.line})" if rule and rule.place else "")
 

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 MAX_COMMAND_LENGTH = 100_000
 MAX_COMMAND_NESTING = 32
+MAX_COMMAND_PARTS = 500
+MAX_WORDS = 5000
+MAX_OPERATORS = 2000  # on long runs of these, the grammar's work grows with the square
 # The grammar's scanner keeps open heredocs in a buffer of 1 KB, and overruns it.
 _MAX_HEREDOC_BYTES = 800
 _HEREDOC = re.compile(rb"""(?<!<)<<(?!<)-?\s*+('(?:[^'\\\n]|\\.)*+|"(?:[^"\\\n]|\\.)*+|(?:[^\s\\]|\\.)*+)""", re.DOTALL)
@@ -78,6 +81,8 @@ def parse(text: str) -> Script:
 
     if len(text) > MAX_COMMAND_LENGTH:
         raise Unmodelled(f"the command is longer than the limit of {MAX_COMMAND_LENGTH:,} characters")
+    if sum(map(text.count, "|&()[]{}<>")) > MAX_OPERATORS:
+        raise Unmodelled(f"the command has more than the limit of {MAX_OPERATORS:,} operators and brackets")
     source = text.encode("utf-8", "replace")
     if sum(len(delimiter) + 8 for delimiter in _HEREDOC.findall(source)) > _MAX_HEREDOC_BYTES:
         raise Unmodelled("the command has more heredocs than the shell parser can hold")
@@ -98,6 +103,8 @@ def parse(text: str) -> Script:
         elif kind in _EXPANSIONS:
             variables.append(_text(node))
         misread = misread or _is_misread(node)
+        if len(commands) > MAX_COMMAND_PARTS:
+            raise Unmodelled(f"the command has more than the limit of {MAX_COMMAND_PARTS} parts")
     misread = misread or re.search(r"[\0-\x08\x0b-\x1f]|\S\\\n\S|\n\\\n", text) is not None
     return Script(tuple(commands), tuple(redirects), frozenset(kinds), tuple(variables), root.has_error, misread)
 
@@ -118,6 +125,8 @@ def _walk(root: Node) -> Iterator[tuple[Node, Node]]:
         depth += node.type == "command" or node.type in _EXPANSIONS or node.type in _BUILTINS | _REDIRECTS
         if depth > MAX_COMMAND_NESTING:
             raise Unmodelled(f"the command is nested deeper than the limit of {MAX_COMMAND_NESTING}")
+        if node.child_count > MAX_WORDS:
+            raise Unmodelled(f"the command has more than the limit of {MAX_WORDS:,} words")
         yield node, parent
         stack.extend((child, node, depth) for child in reversed(node.children))
 

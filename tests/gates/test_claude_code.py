@@ -125,6 +125,8 @@ def test_modes(claude, mode, decisions):
         ({"exit_code": 2, "stdout": "", "stderr": "no"}, "ls", "deny"),
         ({"exit_code": 1, "stdout": "", "stderr": "no"}, "ls", "allow"),
         ({"hookSpecificOutput": {"permissionDecision": "deny"}}, "ls", "allow"),
+        ({"decision": "block", **hook_says("allow")}, "ls", "deny"),
+        (hook_says("defer"), "ls", "unknown"),
         ([hook_says("allow"), {"decision": "block"}], "ls", "deny"),
     ],
 )

@@ -40,6 +40,7 @@ def granular(sandbox, rules):
         ("sudo env A=1 rm -rf $B", "ask", "deny"),
         ("sh -c 'for a in b; do rm -f c; done'", "ask", "deny"),
         ("trap 'rm -f a' EXIT", "ask", "deny"),
+        ('curl \'a\'"b\\""', "allow", "allow"),
         ("rm -- -f", "allow", "allow"),
     ],
 )
@@ -172,3 +173,11 @@ def test_config_that_does_not_do_what_it_seems_to(codex):
 def test_code_mode_and_profiles_are_unknown(codex):
     assert codex().decide("exec", input="await tools.exec_command({cmd: 'ls'})") == "unknown"
     assert codex('profile = "ci"').run("ls") == "unknown"
+
+
+def test_the_items_of_a_log_are_judged_like_the_calls_behind_them(codex):
+    gate = codex()
+    assert gate.decide("command_execution", command="/bin/bash -lc 'curl x'") == "deny"
+    assert gate.decide("command_execution", command=["/bin/bash", "-lc", "git push"]) == "ask"
+    assert gate.decide("file_change", changes=[{"path": "/home/dev/shop/a", "kind": "add"}]) == "allow"
+    assert gate.decide("file_change", changes={"/home/dev/shop/a": {"move_path": "/srv/a"}}) == "ask"

@@ -29,7 +29,7 @@ class PathChecks:
             yield _ask("cd", "the command changes folder more than once")
         if self.moves and any(command.argv[:1] == ("git",) for command in self.script.commands):
             yield _ask("cd", "`git` in another folder could run that folder's hooks")
-        if self.moves and self.settings.denies_reads and self._reads_beyond_a_plain_list():
+        if self.moves and self.settings.denies_reads and self._reads_files():
             yield Verdict(
                 Check("cd", "unknown", "after `cd`, reads that cannot be checked against `Read` denies may ask")
             )
@@ -39,11 +39,9 @@ class PathChecks:
             if (target := redirect.target).value != "/dev/null":
                 yield from self._of_operand(Operand(target, target.value, not redirect.writes, redirect.writes), True)
 
-    def _reads_beyond_a_plain_list(self) -> bool:
-        others = [command.words for command in self.script.commands if command.argv[:1] != ("cd",)]
-        reading = [words for words in others if operands(words) or (words and words[0].value in _DEFAULT_OPERAND)]
-        has_glob = any(word.is_glob for words in reading for word in words)
-        return bool(reading) and (has_glob or bool(self.script.kinds & {"pipeline", "file_redirect", "||", ";"}))
+    def _reads_files(self) -> bool:
+        others = (command for command in self.script.commands if command.words and command.argv[0] != "cd")
+        return any(operands(command.words) or command.argv[0] in _DEFAULT_OPERAND for command in others)
 
     def _of_command(self, command: shell.Command) -> Iterator[Verdict]:
         words = innermost(command.words)

@@ -47,7 +47,7 @@ _ANY_OPTIONS = {
 _WHOLE_COMMANDS = re.compile(
     r"pwd|whoami|arch|history|hostname( -[fsi])?|node (-v|--version)|python3? --version|uniq( -[cdui]+)*"
     r"|cd( -| [^-].*)?|test -[defnrswxzL] \S+|test \d+ -(eq|ne|lt|le|gt|ge) \d+|printf( --)? (?!-)([^%]|%s)*"
-    r"|ps( aux| -ef| -e| -A)?|date( -u)?( \+.*)?|docker (ps|images)( -a)?|docker (logs|inspect) \w[\w.-]*"
+    r"|ps( aux| -ef| -e| -A)?|date( -u)?( \+\S+)?|docker (ps|images)( -a)?|docker (logs|inspect) \w[\w.-]*"
     r"|git (remote( -v)?|reflog|stash (list|show)|worktree list|ls-remote|config --get [\w.]+)"
     r"|git branch( (-[arv]+|--all|--show-current|--list( [^-\s]\S*)?))*|git tag( (-l|--list)( [^-\s]\S*)?)?"
 )

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from inspector.gates import paths
@@ -128,5 +129,6 @@ def by_rules(subject: str, matching: Sequence[Rule]) -> Verdict | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def _single_spaced(text: str) -> str:
     return re.sub(r"[ \t]+", " ", text)

@@ -14,7 +14,7 @@ from inspector.gates.codex.commands import judge_command
 from inspector.gates.codex.config import POLICIES, Settings, trust_levels
 from inspector.gates.codex.mcp import judge_mcp
 from inspector.gates.codex.sandbox import MODES
-from inspector.gates.formats import dig, strings
+from inspector.gates.formats import dig, strings, table
 from inspector.gates.model import (
     MAX_COMPARED_RULES,
     STRICTNESS,
@@ -34,6 +34,7 @@ from inspector.gates.model import (
     quoted,
 )
 from inspector.model.findings import Finding
+from inspector.model.values import Json
 
 # The model's tool, a hook event's name for it, and the item that `codex exec --json` prints.
 _SHELL_TOOLS = {"exec_command": "cmd", "Bash": "command", "command_execution": "command"}
@@ -45,7 +46,6 @@ _UNGATED_TOOLS = (
     "list_agent_models",
 )
 _PATCH_HEREDOC = re.compile(r"""\s*(?:cd\s+["']?([^\s"']+)["']?\s*&&\s*)?apply_?patch\s+(?:<<|["']\*\*\*)""")
-_WRAPPED = re.compile(r"\S*/(?:bash|zsh|sh) -l?c ")
 
 
 class Codex(Gate):
@@ -148,15 +148,10 @@ class Codex(Gate):
             yield _toml(f'[mcp_servers.{_json(server)}.tools.{_json(tool)}]\napproval_mode = "approve"')
 
     def _trusted_folder(self, session: Session) -> str | None:
-        return max(
-            (
-                folder
-                for folder in self._trust
-                if paths.is_within(session.cwd, folder) and (folder == session.cwd or folder not in ("/", session.home))
-            ),
-            key=len,
-            default=None,
-        )
+        """Trust goes by the working folder or its git root, and home or `/` is no likely git root."""
+        above = (folder for folder in self._trust if paths.is_within(session.cwd, folder))
+        likely = (folder for folder in above if folder == session.cwd or folder not in ("/", session.home))
+        return max(likely, key=len, default=None)
 
     def _settings(self, session: Session) -> Settings:
         trust = self._trust.get(self._trusted_folder(session) or "")
@@ -172,11 +167,24 @@ def _toml(text: str, caution: str = "") -> Proposal:
 
 
 def _command_text(request: Request) -> str:
-    text = request.text("cmd" if "cmd" in request.arguments else _SHELL_TOOLS[request.name])
-    if request.name == "command_execution" and _WRAPPED.match(text):
-        commands = shell.parse(text).commands
-        return commands[0].argv[-1]
-    return text
+    if request.name != "command_execution" or "cmd" in request.arguments:
+        return request.text("cmd" if "cmd" in request.arguments else _SHELL_TOOLS[request.name])
+    # An item shows the shell's own arguments, as a list or as a line.
+    argv = strings(request.arguments.get("command"))
+    if not argv and len(commands := shell.parse(request.text("command")).commands) == 1:
+        argv = list(commands[0].argv)
+    if argv[1:-1] in (["-c"], ["-lc"]):
+        return argv[-1]
+    return shlex.join(argv) if isinstance(request.arguments["command"], list) else request.text("command")
+
+
+def _changed_files(changes: Json) -> list[str]:
+    """Of a `file_change` item: a rollout maps paths to changes, and `codex exec --json` lists them."""
+    details = list(changes.values()) if isinstance(changes, dict) else changes if isinstance(changes, list) else []
+    found = [*table(changes), *strings([dig(one, key) for one in details for key in ("path", "move_path")])]
+    if not found:
+        raise Unmodelled("the item names no file")
+    return found
 
 
 def _patch_text(request: Request) -> str:
@@ -193,16 +201,21 @@ def _rewritten(request: Request, answer: hooks.Answer) -> Request:
 def _after_hooks(request: Request, settings: Settings, session: Session) -> Ruling:
     name = request.name
     if name in _SHELL_TOOLS:
-        return _judge_shell(request, settings, session)
+        ruling = _judge_shell(request, settings, session)
+        unseen = "The call did not ask to leave the sandbox, which this record would not show."
+        return ruling if name == "exec_command" else ruling.assuming(unseen)
     if name == "apply_patch":
         return _judge_patch(_patch_text(request), session.cwd, settings, session)
+    if name == "file_change":
+        changed = (paths.resolve(path, session.cwd) for path in _changed_files(request.arguments.get("changes")))
+        return Ruling.of(*(_judge_write(path, settings, session) for path in changed))
     if name.startswith("mcp__"):
         return Ruling.of(judge_mcp(request, settings))
     if name in _UNGATED_TOOLS:
         return Ruling.of(Check(name, "allow", "nothing gates this tool"))
     if name == "exec":
         raise Unmodelled("this is a JavaScript program, and each tool that it calls meets the gate on its own")
-    raise Unmodelled(f"the gate of {quoted(name)} is not modelled: only commands, patches and MCP tools are")
+    raise Unmodelled(f"{quoted(name)} is not a command, a patch or an MCP tool named `mcp__server__tool`")
 
 
 def _judge_shell(request: Request, settings: Settings, session: Session) -> Ruling:

@@ -9,7 +9,7 @@ from itertools import takewhile
 from inspector.gates import paths, shell
 from inspector.gates.codex.config import Settings
 from inspector.gates.file_commands import operands
-from inspector.gates.model import STRICTNESS, Check, Rule, Ruling, Session, quoted
+from inspector.gates.model import STRICTNESS, Check, Rule, Ruling, Session, Unmodelled, quoted
 
 _PLAIN_KINDS = {
     *("list", "pipeline", "command", "command_name", "word", "number", "string", "string_content", "raw_string"),
@@ -26,6 +26,7 @@ _OBSTACLES = {
     "subshell": "a subshell",
     "&": "`&`",
 }
+_IN_DOUBLE_QUOTES = re.compile(r"""'[^']*+'|"((?:[^"\\]|\\.)*+)["]""", re.DOTALL)
 _MAX_WRAPPERS = 8
 
 
@@ -33,8 +34,10 @@ def judge_command(
     text: str, program: str, escalated: bool, folder: str, settings: Settings, session: Session
 ) -> Ruling:
     """`program` is the shell, and `folder` is where the command starts."""
+    if paths.base_name(program) not in shell.SHELLS:
+        raise Unmodelled(f"the shell {quoted(program)} is not modelled")
     script = shell.parse(text)
-    obstacle = _obstacle(script) if paths.base_name(program) in shell.SHELLS else "a shell that Codex does not parse"
+    obstacle = _obstacle(script)
     parts = [(program, "-lc", text)] if obstacle else [command.argv for command in script.commands]
     checks = [_judge_part(argv, escalated, settings) for argv in parts]
     if obstacle:
@@ -74,7 +77,7 @@ def _obstacle(script: shell.Script) -> str | None:
         for word in command.words:
             if special := re.search(r"[*?\[\]{}~^#$\\]|^=", word.bare):
                 return f"an unquoted `{special[0]}`"
-            if re.search(r'\\[$`"\\\n]', word.text) and not word.text.startswith("'"):
+            if any(re.search(r'\\[$`"\\\n]', inside) for inside in _IN_DOUBLE_QUOTES.findall(word.text)):
                 return "an escape"
     return None
 
@@ -119,7 +122,8 @@ def _is_forced_rm(argv: Sequence[str], depth: int) -> bool:
             skipped = list(takewhile(lambda word: re.match(r"[^-=][^=]*=|(-i|--|--ignore-environment)$", word), rest))
             return _is_forced_rm(rest[len(skipped) :], depth + 1)
         case ["trap", "--", text, *_] | ["trap", text, *_] | ["bash" | "sh" | "zsh", "-c" | "-lc", text]:
-            commands = (command for command in shell.parse(text).commands if command.words)
+            script = shell.parse(text)
+            commands = () if script.broken else script.commands
             return any(_is_forced_rm([word.value for word in one.words if word.literal], depth + 1) for one in commands)
     return False
 
