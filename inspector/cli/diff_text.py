@@ -20,9 +20,8 @@ _COLOURS: dict[Impact, str | None] = {
     "cosmetic": None,
 }
 _ENTRIES_SHOWN: dict[Impact, int] = {"breaking": 40, "undecided": 20, "silent": 7, "compatible": 3, "cosmetic": 3}
-_CHANGES_SHOWN = 2
+_CHANGES_SHOWN = {"breaking": 20, "undecided": 5}
 _PROBLEMS_SHOWN = 10
-_NEVER_FOLDED = 95  # the weight of hidden text and its like
 _MARKS = {"removed": ("[-", "-]", "red"), "added": ("{+", "+}", "green")}
 _LINE_BREAKS = re.compile(r" ?\n[\n ]*")
 _WORD = re.compile(r"\S+\s*|\s+")
@@ -52,9 +51,7 @@ def entry_lines(entries: Iterable[Entry], *, in_full: bool = False) -> list[str]
     lines = []
     for impact, group in groupby(entries, key=lambda entry: entry.impact):
         section = list(group)
-        shown = max(
-            _ENTRIES_SHOWN[impact], sum(entry.weight >= _NEVER_FOLDED for entry in section) * (impact == "silent")
-        )
+        shown = max(_ENTRIES_SHOWN[impact], sum(entry.changes[0].is_alarming for entry in section))
         shown = len(section) if in_full or len(section) <= shown + 1 else shown
         lines += ["", f"{paint(impact.upper(), _COLOURS[impact], bold=True)}  {paint(MEANINGS[impact], dim=True)}"]
         for entry in section[:shown]:
@@ -68,7 +65,8 @@ def entry_lines(entries: Iterable[Entry], *, in_full: bool = False) -> list[str]
 
 def _entry(entry: Entry, in_full: bool) -> Iterator[str]:
     title = _Run(shortened(entry.title, 120), _COLOURS[entry.impact], bold=True)
-    changes = entry.changes if in_full or entry.impact == "breaking" else entry.changes[:_CHANGES_SHOWN]
+    changes = entry.changes if in_full else entry.changes[: _CHANGES_SHOWN.get(entry.impact, 2)]
+    changes += tuple(change for change in entry.changes[len(changes) : 10] if change.is_alarming)
     for index, change in enumerate(changes):
         yield from _wrapped([_Run(change.message)], 4) if index else _wrapped([title, _Run(f": {change.message}")], 2)
         if len(entry.tools) > 1 and (in_full or entry.impact != "cosmetic"):

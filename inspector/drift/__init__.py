@@ -54,7 +54,7 @@ def _server_changes(sides: Both[Side], names: Set[str]) -> Iterator[Change]:
     old, new = (side.instructions for side in sides)
     if old is not None and new is not None and old != new:
         what = "the text of its instructions"
-        yield text_change(what, old, new, ("instructions",), code="instructions-changed", importance=120)
+        yield text_change(what, old, new, ("instructions",), code="instructions-changed", importance=95)
         yield from new_concerns({"instructions": old}, {"instructions": new}, names)
     for tool in new_shadows(sides):
         what = f"another definition of `{shortened(tool.name, 120)}`" if tool.name else "a tool with no name"

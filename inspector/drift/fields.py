@@ -75,7 +75,7 @@ def field_changes(tools: Both[Tool]) -> Iterator[Change]:
         if all(text in (ABSENT, None, "") for text in (old, new)):
             yield Change("default-respelt", "cosmetic", to_pointer(path), "the description is empty either way")
         else:
-            yield text_change("the description", old, new, path, code="description-changed", importance=100)
+            yield text_change("the description", old, new, path, code="description-changed", importance=95)
     fields = Both(*map(_fields, tools))
     skipped = not_compared(tools)
     for key in fields.new | fields.old:

@@ -145,6 +145,8 @@ class Judge:
             steps = [step.old if passing is self._normals.old else step.new for step in edit.site.steps]
             around = self._as_declared(passing.root, is_root=True) if breaks else passing.root
             found = self._difference({"allOf": [around, _holding(steps, value)]}, failing.root)
+            if found.holds and isinstance(steps[0], str):  # the member that matters is read first
+                found = Claim(True, {steps[0]: None} | found.witness)
         return self._confirm(found.witness, breaks=breaks) if found.holds else None
 
     def _confirm(self, value: Json, *, breaks: bool) -> Witness | None:

@@ -14,6 +14,7 @@ from inspector.syntax.markdown import code, fence_for, prose
 from inspector.syntax.visible import make_visible
 
 _MAX_CHARACTERS = 60_000  # GitHub refuses a comment of more than 65,536
+_MAX_CHANGES = 20  # of one tool
 _OPEN_ENTRIES = {"breaking": 50, "undecided": 50, "silent": 10, "compatible": 0, "cosmetic": 0}
 
 
@@ -45,7 +46,7 @@ def to_markdown(report: DriftReport) -> str:
 def _entry(entry: Entry) -> str:
     title = f"**{code(entry.title) if len(entry.tools) == 1 else entry.title}**"
     lines = []
-    for change in entry.changes:
+    for change in entry.changes[:_MAX_CHANGES]:
         lines.append(f"- {title}: {prose(change.message)}")
         if len(entry.tools) > 1:
             lines += ["", "  " + listed([code(tool.label) for tool in entry.tools], most=30)]
@@ -54,6 +55,8 @@ def _entry(entry: Entry) -> str:
         if change.witness and entry.impact != "compatible":
             called = f"{code(entry.tools[0].label)} " * (len(entry.tools) > 1)
             lines += ["", f"  {change.witness.caption.capitalize()}: {called}{code(change.witness.text, 600)}"]
+    if hidden := len(entry.changes[_MAX_CHANGES:]):
+        lines.append(f"- {title}: and {hidden:,} more")
     return "\n".join(lines)
 
 

@@ -8,7 +8,7 @@ from inspector.model.values import Json, Path, same_json, to_pointer
 from inspector.model.wording import shortened
 from inspector.schema.values import show
 
-ABSENT: Json = type("Absent", (), {"__repr__": lambda _: "ABSENT"})()
+ABSENT: Json = ...  # of a key that is not there, which is not the same as null
 
 _LONG_TEXT = 40
 _MAX_LISTED = 20
@@ -83,9 +83,12 @@ def _differences(old: Json, new: Json) -> Iterator[tuple[Path, Json, Json]]:
     from deepdiff.helper import notpresent
 
     # Its defaults would skip `__typename`, fold an object's changes into one, and align arrays in quadratic time.
-    found = DeepDiff(
-        old, new, view="tree", ignore_private_variables=False, threshold_to_diff_deeper=0, zip_ordered_iterables=True
-    )
+    settings: Json = {"ignore_private_variables": False, "threshold_to_diff_deeper": 0, "zip_ordered_iterables": True}
+    try:
+        found = DeepDiff(old, new, view="tree", **settings)
+    except RecursionError:
+        yield (), old, new
+        return
     for levels in found.values():
         for level in levels:
             before, after = (ABSENT if value is notpresent else value for value in (level.t1, level.t2))

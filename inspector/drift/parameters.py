@@ -80,7 +80,7 @@ class _Members:
     def _removal(self, name: str) -> Edit:
         message = f"{self._site.name(name)} is gone"
         if not self._site.in_result and self._nodes.new.get("additionalProperties") is not False:
-            message += "; a call that sends it still passes, but it may now be ignored"
+            message += "; calls may still send it, but it may be ignored"
         return self._edit("parameter-removed", message, name, 88, "breaking")
 
     def _rename(self, old: str, new: str) -> Edit:

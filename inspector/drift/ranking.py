@@ -27,7 +27,11 @@ def rank(tools: Sequence[ToolDrift], server: Sequence[Change] = ()) -> tuple[Ent
         # A second change that moved a lot backs up the first, but many small ones do not add up to a large one.
         weight = sum(change.weight * share for change, share in zip(changes, (1, 0.25), strict=False))
         entries.append(Entry(impact, tuple(_each_witness_once(changes)), (tools[index],), weight))
-    return tuple(sorted(entries, key=lambda entry: (IMPACTS.index(entry.impact), -entry.weight, entry.title)))
+    return tuple(sorted(entries, key=_place))
+
+
+def _place(entry: Entry) -> tuple[int, bool, float, str]:
+    return IMPACTS.index(entry.impact), not entry.changes[0].is_alarming, -entry.weight, entry.title
 
 
 def _each_witness_once(changes: list[Change]) -> Iterator[Change]:

@@ -59,6 +59,11 @@ class Change:
     witness: Witness | None = None
     family: str = ""  # what to say of it together with its like in other tools, where their messages differ
 
+    @property
+    def is_alarming(self) -> bool:
+        """Hidden text, an emptied schema and their like lead the silent changes, and are never folded away."""
+        return self.impact == "silent" and self.weight > 95
+
 
 @dataclass(frozen=True, slots=True)
 class ToolDrift:

@@ -4,7 +4,6 @@ Formats are annotations here. A hostile schema can make any of this slow, so run
 """
 
 from collections.abc import Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from functools import reduce
 from itertools import islice

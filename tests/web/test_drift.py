@@ -1,0 +1,91 @@
+import html
+import json
+import re
+
+import pytest
+
+from inspector.model.case import Case
+from inspector.web.app import create_app
+from inspector.web.cases import case_json
+from inspector.web.drift import render_drift
+from inspector.web.drift_examples import EXAMPLES
+
+UPGRADE = next(iter(EXAMPLES.values()))
+
+
+@pytest.fixture(scope="module")
+def flask_app():
+    return create_app()
+
+
+@pytest.fixture
+def show(flask_app):
+    def post(case, **options):
+        sent = case if isinstance(case, dict) else case_json(case) | {"options": options}
+        response = flask_app.test_client().post(f"/{sent['view']}", json={"case": sent})
+        assert response.status_code == 200
+        return response.text
+
+    return post
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", page)).split())
+
+
+def opened(page):
+    return [json.loads(found) for found in re.findall(r"data-open='([^']*)'", page)]
+
+
+def pair(old, new):
+    return Case.typed("drift", {"old": json.dumps(old), "new": json.dumps(new)})
+
+
+def test_each_example_shows_what_it_promises(show):
+    promised = ["id looks renamed to ticket_id", "3 of your 5 calls would now fail", "text: Also send", "were emptied"]
+    for case, said in zip(EXAMPLES.values(), promised, strict=True):
+        assert said in words(show(case))
+
+
+def test_one_side_alone_asks_for_the_other(show):
+    assert "Now add the new tools." in show(Case.typed("drift", {"old": "{}"}))
+
+
+def test_filters(show):
+    silent = words(show(UPGRADE, impact="silent", search="CLOSE"))
+    assert "notify defaulted to false" in silent
+    assert "renamed" not in silent and "search_tickets" not in silent
+    assert "No change fits" in show(UPGRADE, search="nothing")
+
+
+def test_side_by_side_marks_only_what_changed_whatever_the_key_order(show):
+    old = {"name": "t", "description": "Old", "inputSchema": {"type": "object", "required": ["a", "b"]}}
+    new = {"inputSchema": {"required": ["b", "a"], "type": "object"}, "description": "New", "name": "t"}
+    cells = re.findall(r'<td class="drift-(?:old|new)">(.*?)</td>', show(pair(old, new), tool="t"))
+    assert [words(cell) for cell in cells] == ['"description": "Old",', '"description": "New",']
+
+
+@pytest.mark.parametrize("key", ["inputSchema", "outputSchema", None])
+def test_a_witness_fails_in_inspect(show, key):
+    schemas = [{"type": "object", "properties": {"n": {"type": "integer", "maximum": most}}} for most in (9, 5)]
+    if key:
+        schemas = [{"name": "t", "inputSchema": {}, key: schema} for schema in schemas]
+    for case in (pair(*schemas), pair(*reversed(schemas))):
+        (witness,) = opened(show(case))
+        assert "n is 6; the schema wants at most 5" in words(show(witness))
+
+
+def test_the_input_stays_text(show):
+    hostile = "<img src=x>'\"\ud800"
+    old = {"name": hostile, "description": "a", "inputSchema": {"properties": {hostile: {"enum": [hostile, 1]}}}}
+    new = {"name": hostile, "description": hostile, "inputSchema": {"properties": {hostile: {"enum": [1]}}}}
+    for options in ({"search": hostile}, {"tool": hostile}):
+        page = show(pair(old, new), **options)
+        assert "<img" not in page and "&lt;img" in page
+
+
+def test_a_static_report_needs_no_script(flask_app):
+    with flask_app.test_request_context():
+        page = render_drift(Case("drift", UPGRADE.inputs, {"tool": "get_ticket"}), static=True)
+    assert "drift-sides" in page and "delete_queue" in page
+    assert re.findall(r"<(?:button|input)(?![^>]*live)|data-open", page) == []
