@@ -10,6 +10,7 @@ from inspector.cli.output import finding_json, print_json
 from inspector.cli.terminal import say
 from inspector.drift import review_drift
 from inspector.drift.report import IMPACTS, Change, DriftReport, Replay, ToolDrift
+from inspector.drift.sides import read_calls
 from inspector.drift.summary import headline
 from inspector.model.limits import Refusal
 from inspector.model.values import Json
@@ -40,10 +41,11 @@ def command(old: str, new: str, calls: str | None, fail_on: str, in_full: bool, 
         raise click.UsageError("give --markdown or --json, not both")
     if [old, new, calls].count("-") > 1:
         raise click.UsageError("only one input can come from standard input")
-    before, after = read((), load(old, "old", "tools", "call")), read((), load(new, "new", "tools", "call"))
+    old_inputs = load(old, "old", "tools", "call")
+    before, after = read((), old_inputs), read((), load(new, "new", "tools", "call"))
     if not before.tool_lists and not after.tool_lists:
         raise Refusal("neither input holds tool definitions that we can read")
-    recorded = None if calls is None else read(load(calls, "calls", "call"))
+    recorded = None if calls is None else read_calls(load(calls, "calls", "call"), old_inputs)
     with Worker() as bounded:
         report = review_drift(before, after, recorded, bounded=bounded)
     if as_json:

@@ -79,8 +79,8 @@ def _entry(entry: Entry, in_full: bool) -> Iterator[str]:
 
 
 def _evidence(change: Change, entry: Entry, in_full: bool) -> Iterator[str]:
-    if change.texts:
-        yield from _text_lines(*change.texts, in_full=in_full)
+    if texts := change.shown_texts:
+        yield from _text_lines(*texts, in_full=in_full)
     if change.witness and (in_full or entry.impact != "compatible" or change.code == "forms-overlap"):
         called = f"{entry.tools[0].label} " * (len(entry.tools) > 1)
         value = shortened(change.witness.text, 2000 if in_full else 200)

@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from inspector.drift.edits import Both, Edit, Site, Step, Wildcard
-from inspector.drift.forms import forms_of, has_a_counterpart, pair_forms, types_as_union, types_of, union_keyword
+from inspector.drift.forms import (
+    declared_keys,
+    forms_of,
+    has_a_counterpart,
+    pair_forms,
+    types_as_union,
+    types_of,
+    union_keyword,
+)
 from inspector.drift.keywords import CONSTRAINTS, FAMILIES, MEMBERS
 from inspector.drift.normal import Node, Normal, merged
 from inspector.drift.notes import ABSENT, note_changes
@@ -15,7 +23,9 @@ from inspector.drift.report import Change
 from inspector.model.values import Json, Path
 from inspector.model.wording import listed
 from inspector.schema.values import show
-from inspector.schema.walk import children
+from inspector.schema.walk import IN_PLACE, children
+
+_MAX_NESTED_UNIONS = 3
 
 
 class Alignment:
@@ -85,12 +95,17 @@ class Alignment:
         if not any(self._differ(nodes, keyword) for keyword in family):
             return
         rules = Both(*({keyword: node[keyword] for keyword in family if keyword in node} for node in nodes))
-        code, message, weight = describe(family, site.name(), nodes, self._normals)
-        is_closing = family == ("unevaluatedProperties",)
-        self.edits.append(
-            Edit(code, message, self._path(nodes, family), site, nodes, Both(*nodes) if is_closing else rules, weight)
-        )
+        if family[0] in (*IN_PLACE, "$ref"):  # members that moved into it, or out of it, are judged with it
+            for rule, node, other, normal in zip(rules, nodes, nodes.swapped(), self._normals.swapped(), strict=True):
+                moved = declared_keys(normal, other) - other.of("properties", dict).keys()
+                rule["properties"] = {
+                    key: member for key, member in node.of("properties", dict).items() if key in moved
+                }
         self._annotations_within(site, rules)
+        if family == ("unevaluatedProperties",):  # it means nothing apart from its neighbours
+            rules = Both(*nodes)
+        code, message, weight = describe(family, site.name(), nodes, self._normals)
+        self.edits.append(Edit(code, message, self._path(nodes, family), site, nodes, rules, weight))
 
     def _annotations_within(self, site: Site, rules: Both[Json]) -> None:
         """Subschemas that we judge whole may still have been reworded."""
@@ -131,9 +146,9 @@ class Alignment:
         path = self._path(where, ()) if isinstance(nodes.new, Node) else (*self._bases.old, *where.old.path)
         self.edits.append(Edit("constraint-changed", message, path, site, nodes, nodes))
 
-    def _unions(self, site: Site, nodes: Both[Node]) -> Both[Node]:
+    def _unions(self, site: Site, nodes: Both[Node], depth: int = 0) -> Both[Node]:
         """Compares the branches, and gives back what is left to compare."""
-        if not any(map(union_keyword, nodes)):
+        if depth > _MAX_NESTED_UNIONS or not any(map(union_keyword, nodes)):
             return nodes
         nodes = Both(*map(types_as_union, nodes))
         keywords = Both(*map(union_keyword, nodes))
@@ -156,7 +171,7 @@ class Alignment:
             rest = Both(nodes.old, nearest) if keywords.new else Both(nearest, nodes.new)
         self._unpaired(site, nodes, forms, pairs)
         self._overlap(site, nodes, keywords)
-        return rest
+        return self._unions(site, rest, depth + 1)
 
     def _unpaired(self, site: Site, nodes: Both[Node], forms: Both[list[Json]], pairs: dict[int, int]) -> None:
         path, taken = self._path(nodes, ("anyOf", "oneOf")), set(pairs.values())

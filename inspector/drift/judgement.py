@@ -84,7 +84,9 @@ class Judge:
             return None
         change = as_change(edit, impact)
         if impact == "silent" and edit.code != "schema-emptied":
-            change = replace(change, code="constraint-dropped", weight=80, message=f"{edit.message}: anything passes")
+            change = replace(
+                change, code="constraint-dropped", weight=80, message=f"{edit.message}, so any value of its type passes"
+            )
         return replace(change, witness=witness)
 
     def _unexplained(self, changes: list[Change]) -> list[Change]:

@@ -50,8 +50,8 @@ def _entry(entry: Entry) -> str:
         lines.append(f"- {title}: {prose(change.message)}")
         if len(entry.tools) > 1:
             lines += ["", "  " + listed([code(tool.label) for tool in entry.tools], most=30)]
-        if change.texts:
-            lines += ["", *(f"  {line}" for line in _text_diff(*change.texts))]
+        if texts := change.shown_texts:
+            lines += ["", *(f"  {line}" for line in _text_diff(*texts))]
         if change.witness and entry.impact != "compatible":
             called = f"{code(entry.tools[0].label)} " * (len(entry.tools) > 1)
             lines += ["", f"  {change.witness.caption.capitalize()}: {called}{code(change.witness.text, 600)}"]

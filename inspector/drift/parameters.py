@@ -45,7 +45,6 @@ class _Members:
         elsewhere = Both(*map(declared_keys, normals, scopes)) if old.keys() != new.keys() else Both(set(), set())
         self._gone = [name for name in old if name not in new and name not in elsewhere.new]
         self._come = [name for name in new if name not in old and name not in elsewhere.old]
-        self._moved = sorted((old.keys() ^ new.keys()) - {*self._gone, *self._come})
         self._renamed = renamed_parameters(normals, nodes, self._gone, self._come)
         self.kept = {name: name for name in new if name in old} | self._renamed
 
@@ -54,8 +53,7 @@ class _Members:
         for name in self._gone:
             yield self._rename(name, self._renamed[name]) if name in self._renamed else self._removal(name)
         yield from (self._addition(name) for name in self._come if name not in new_names)
-        yield from map(self._move, self._moved)
-        covered = {*self._gone, *self._come}
+        covered = self._declared.old.keys() ^ self._declared.new.keys()
         for name in self._required.new | self._required.old:
             if name not in covered and (name in self._required.old) != (name in self._required.new):
                 yield self._requirement(name)
@@ -103,10 +101,6 @@ class _Members:
             message = f"{self._site.name(name)} is new and required{self._despite_default(name)}"
             return self._edit("required-changed", message, name, 85, "compatible")
         return self._edit("parameter-added", f"{self._site.name(name)} is new and optional", name, 50, "compatible")
-
-    def _move(self, name: str) -> Edit:
-        message = f"{self._site.name(name)} is now declared in another branch of the schema"
-        return self._edit("constraint-changed", message, name, 50, "cosmetic")
 
     def _requirement(self, name: str) -> Edit:
         needed = name in self._required.new

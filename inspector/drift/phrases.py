@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from inspector.drift.edits import Both
+from inspector.drift.forms import forms_of
 from inspector.drift.keywords import UNIONS
 from inspector.drift.normal import Node, Normal
 from inspector.model.values import Json
@@ -41,6 +42,8 @@ def describe(family: tuple[str, ...], name: str, nodes: Both[Node], normals: Bot
         # That a value may no longer be empty or zero seldom hurts anyone.
         slight = keyword.startswith("min") and new.get(keyword) in (0, 1)
         return Phrase(code, f"{name} must now {after}", weight / 2 if slight else weight)
+    if not after and keyword in UNIONS and new.of("properties", dict) and "properties" not in old:
+        after = f"be {describe_form(new)}"
     if not after:
         return Phrase(code, f"{name} no longer has to {before}", weight)
     return Phrase(code, f"{name} had to {before}, and must now {after}", weight)
@@ -96,9 +99,9 @@ def _identity(value: Json) -> str:
 
 def _demand(family: tuple[str, ...], node: Node, normal: Normal) -> str | None:
     """Reads on from "must"; empty if it demands nothing, and None if we have no words for it."""
-    if family[0] in UNIONS and (branches := node.of(family[0], list)):
-        forms = listed([describe_form(normal.resolve(branch)) for branch in branches], "or", 4)
-        return f"be {'exactly one of: ' * (family[0] == 'oneOf' and len(branches) > 1)}{forms}"
+    if family[0] in UNIONS and node.of(family[0], list):
+        forms = [describe_form(form) for form in forms_of(normal, node, family[0])]
+        return f"be {'exactly one of: ' * (family[0] == 'oneOf' and len(forms) > 1)}{listed(forms, 'or', 4)}"
     demands = [_one_demand(keyword, node[keyword]) for keyword in family if keyword in node]
     return None if None in demands else " and ".join(filter(None, demands))
 

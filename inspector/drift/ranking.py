@@ -7,6 +7,7 @@ from math import inf, log2
 
 from inspector.drift.report import IMPACTS, Change, Entry, Impact, ToolDrift
 from inspector.drift.words import word_diff
+from inspector.model.wording import shortened
 
 
 def rank(tools: Sequence[ToolDrift], server: Sequence[Change] = ()) -> tuple[Entry, ...]:
@@ -59,7 +60,8 @@ def _shared_entry(members: list[tuple[ToolDrift, list[Change]]]) -> Entry:
     first = changes[0]
     if any(change.message != first.message for change in changes):
         first = replace(first, message=first.family)
-    if first.family and any(change.texts != first.texts for change in changes):
-        first = replace(first, texts=None)
+    if any(change.texts != first.texts for change in changes):
+        example = f"{first.message}, with the same edit as here in `{shortened(members[0][0].label, 60)}`"
+        first = replace(first, texts=None) if first.family else replace(first, message=example)
     weight = max(change.weight for change in changes) * (1 + log2(len(members)) / 25)
     return Entry(first.impact, (first,), tuple(tool for tool, _ in members), weight)

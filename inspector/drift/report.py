@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from inspector.drift.cost import Cost
+from inspector.drift.wording import mark_look_alikes
 from inspector.model.calls import Tool
 from inspector.model.findings import Finding
 from inspector.model.values import Json
@@ -58,6 +59,11 @@ class Change:
     texts: tuple[str, str] | None = None  # before and after, to be shown as a word diff
     witness: Witness | None = None
     family: str = ""  # what to say of it together with its like in other tools, where their messages differ
+
+    @property
+    def shown_texts(self) -> tuple[str, str] | None:
+        """Else a word that gained a look-alike letter would seem to have been replaced by itself."""
+        return self.texts and (mark_look_alikes(self.texts[0]), mark_look_alikes(self.texts[1]))
 
     @property
     def is_alarming(self) -> bool:

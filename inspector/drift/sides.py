@@ -1,15 +1,16 @@
 """What there is to say about the two inputs themselves."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from inspector.drift.edits import Both
 from inspector.drift.fields import not_compared
-from inspector.model.calls import Reading, Tool
+from inspector.model.calls import Input, Reading, Tool
 from inspector.model.findings import Finding
 from inspector.model.values import same_json
 from inspector.model.wording import counted, listed, shortened
+from inspector.readers import read
 from inspector.readers.tool_shapes import FORMATS
 
 
@@ -52,6 +53,14 @@ class Side:
             else:
                 said = f"has {counted(len(tools), 'tool')} with no name, which cannot be paired"
                 yield Finding("not-compared", "warning", None, f"the {self.name} list {said}", place=place)
+
+
+def read_calls(inputs: Sequence[Input], old: Sequence[Input]) -> Reading:
+    """Bare arguments are known for calls only beside a definition, so those are read again with the old side."""
+    reading = read(inputs)
+    if reading.other_json and not read((), old).calls:
+        return replace(read(inputs, old), findings=())
+    return reading
 
 
 def new_shadows(sides: Both[Side]) -> Iterator[Tool]:

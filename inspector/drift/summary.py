@@ -20,10 +20,11 @@ def headline(report: DriftReport) -> str:
         (added, "is new", "are new"),
         (changed_silently, "changed silently", "changed silently"),
     ]
+    noun = "tool" if report.tools[0].name else "schema"
     clauses: list[str] = []
     for number, one, many in parts:
         if number:
-            clauses.append(f"{f'{number:,}' if clauses else counted(number, 'tool')} {one if number == 1 else many}")
+            clauses.append(f"{f'{number:,}' if clauses else counted(number, noun)} {one if number == 1 else many}")
     if not clauses and not report.server:
         only = "every change is compatible" if report.entries[0].impact == "compatible" else "every change is cosmetic"
         return f"Nothing breaks and nothing changed silently: {only}."

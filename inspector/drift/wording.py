@@ -77,6 +77,16 @@ def look_alikes(text: str) -> Iterator[Concern]:
                 yield Concern("look-alike", Span(index, index + 1), f"{reading} {name}", said)
 
 
+def mark_look_alikes(text: str) -> str:
+    """`text` with each letter that poses as another followed by its code point, as in `pа⟨U+0430⟩th`."""
+    parts, done = [], 0
+    for concern in look_alikes(text):
+        start, end = concern.span
+        parts.append(f"{text[done:end]}⟨U+{ord(text[start]):04X}⟩")
+        done = end
+    return "".join([*parts, text[done:]])
+
+
 def suspicious_text(text: str, other_tools: Container[str] = ()) -> Iterator[Concern]:
     """Requests for secrecy, and mentions of credential files, addresses and `other_tools`."""
     for found in _SECRECY.finditer(text):

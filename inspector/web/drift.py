@@ -8,6 +8,7 @@ from markupsafe import Markup
 from inspector.drift import review_drift, summary, words
 from inspector.drift.ranking import rank
 from inspector.drift.report import IMPACTS, MEANINGS, DriftReport, Entry, ReplayProblem, ToolDrift, Witness
+from inspector.drift.sides import read_calls
 from inspector.model.calls import Reading, Tool
 from inspector.model.case import Case
 from inspector.model.values import Json
@@ -111,8 +112,11 @@ def _reading(case: Case, box: str) -> Reading:
     inputs = case.box(box)
     if not inputs:
         return Reading()
-    is_calls = box == "calls"
-    return workspace().remembered(("drift", is_calls, inputs), lambda: read(inputs) if is_calls else read((), inputs))
+    if box == "calls":
+        return workspace().remembered(
+            ("replayed", inputs, case.box("old")), lambda: read_calls(inputs, case.box("old"))
+        )
+    return workspace().remembered(("compared", inputs), lambda: read((), inputs))
 
 
 def _named(report: DriftReport, search: str) -> tuple[Entry, ...]:

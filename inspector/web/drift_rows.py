@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from inspector.drift.keywords import SET_LIKE
 from inspector.drift.report import ToolDrift
+from inspector.drift.wording import mark_look_alikes
 from inspector.drift.words import Piece, word_diff
 from inspector.model.values import Json
 from inspector.model.wording import shortened
@@ -45,7 +46,7 @@ def _changed(old: str | None, new: str | None) -> Row:
 def _lines(definition: Json) -> list[str]:
     lines = json.dumps(definition, indent=2, ensure_ascii=False).split("\n")
     left_out = [f"… {len(lines) - _MAX_LINES:,} more lines"] * (len(lines) > _MAX_LINES)
-    return [shortened(line, _MAX_LINE) for line in lines[:_MAX_LINES]] + left_out
+    return [mark_look_alikes(shortened(line, _MAX_LINE)) for line in lines[:_MAX_LINES]] + left_out
 
 
 def _ordered_like(value: Json, model: Json, key: str = "") -> Json:

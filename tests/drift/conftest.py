@@ -3,6 +3,7 @@ import json
 import pytest
 
 from inspector.drift import review_drift
+from inspector.drift.sides import read_calls
 from inspector.model.calls import Input
 from inspector.readers import read
 
@@ -15,7 +16,8 @@ def review():
         return value if isinstance(value, str) else json.dumps({"tools": value} if isinstance(value, list) else value)
 
     def run(old, new, calls=None, **how):
-        sides = (read((), [Input(name, text(value))]) for name, value in (("old", old), ("new", new)))
-        return review_drift(*sides, calls and read([Input("calls", calls)]), **how)
+        before, after = [Input("old", text(old))], [Input("new", text(new))]
+        recorded = calls and read_calls([Input("calls", calls)], before)
+        return review_drift(read((), before), read((), after), recorded, **how)
 
     return run

@@ -129,7 +129,7 @@ def test_one_edit_in_many_tools_is_one_entry_and_closing_ranks_last(review):
         return each | {"description": f"Acme: {each['description']}", "inputSchema": schema}
 
     assert listing(review([READ, WRITE, PURGE], [edited(READ), edited(WRITE), edited(PURGE, days=TEXT)])) == [
-        ("silent", "3 tools", "the description changed"),
+        ("silent", "3 tools", "the description changed, with the same edit as here in `read_note`"),
         ("compatible", "purge", "`days` is new and optional"),
         ("compatible", "3 tools", "undeclared keys are now refused"),
     ]
@@ -217,3 +217,15 @@ def test_a_failing_call_is_breaking_whatever_refuses_it(review):
     call = json.dumps({"name": "read_note", "arguments": {"id": "a", "zzz": 1}})
     report = review([READ], [closed], call)
     assert (report.tools[0].impact, report.impact) == ("compatible", "breaking")
+
+
+def test_bare_arguments_replay_against_a_bare_schema(review):
+    old, new = (tool("", n={"type": "integer", "maximum": most})["inputSchema"] for most in (9, 3))
+    report = review(old, new, '{"n": 5}\n{"n": 1}')
+    assert headline(report) == "1 schema has a breaking change."
+    assert replay_line(report.replay) == "1 of your 2 calls would now fail."
+
+
+def test_a_look_alike_letter_shows_in_the_word_diff(review):
+    change = review([tool("t", "Read a path")], [tool("t", "Read a p\u0430th")]).tools[0].changes[-1]
+    assert change.shown_texts == ("Read a path", "Read a p\u0430⟨U+0430⟩th")
