@@ -29,7 +29,9 @@ class Input:
         if isinstance(self.content, str | bytes):
             return len(self.content)
         # Not by seeking: another thread may be reading.
-        return len(self.content.getbuffer()) if isinstance(self.content, BytesIO) else fstat(self.content.fileno()).st_size
+        if isinstance(self.content, BytesIO):
+            return len(self.content.getbuffer())
+        return fstat(self.content.fileno()).st_size
 
 
 @dataclass(frozen=True, slots=True, eq=False)
