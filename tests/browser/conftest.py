@@ -11,6 +11,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+FIREFOX = os.environ.get("FIREFOX")  # the path of a Firefox to use instead
 QUIET_NETWORK = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 expect.set_options(timeout=20_000)
@@ -89,7 +90,13 @@ class App:
 def browser():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET_NETWORK)
+        if FIREFOX:
+            preferences = {"dom.events.testing.asyncClipboard": True}
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=preferences
+            )
+        else:
+            yield playwright.chromium.launch(executable_path=path, args=QUIET_NETWORK)
 
 
 @pytest.fixture(scope="session")
@@ -119,7 +126,7 @@ def open_app(browser, server):
     apps = []
 
     def open_(url=server.url):
-        context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+        context = browser.new_context(permissions=[] if FIREFOX else ["clipboard-read", "clipboard-write"])
         apps.append(App(context.new_page(), url))
         return apps[-1]
 
