@@ -1,6 +1,8 @@
 import os
+import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 SERVE_EVERYTHING = """
@@ -28,3 +30,14 @@ def test_an_installed_wheel_serves_the_whole_page(tmp_path):
     answers = done.stdout.splitlines()
     assert "200 /static/vendor/htmx.min.js" in answers, done.stderr
     assert [answer for answer in answers if not answer.startswith("200 ")] == []
+
+
+def test_every_package_that_is_imported_is_declared():
+    root = Path(__file__).parents[1]
+    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = {
+        re.split("[<>=]", line)[0].replace("-", "_").replace("pyyaml", "yaml") for line in project["dependencies"]
+    }
+    code = "\n".join(file.read_text(encoding="utf-8") for file in (root / "inspector").rglob("*.py"))
+    imported = {a or b for a, b in re.findall(r"(?m)^ *(?:from (\w+)[\w.]* import |import (\w+)[\w.]*$)", code)}
+    assert imported - sys.stdlib_module_names - {"inspector", "_typeshed"} == declared

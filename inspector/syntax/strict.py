@@ -2,7 +2,6 @@
 
 import json
 import re
-from decimal import Decimal
 from itertools import accumulate
 from typing import NoReturn
 
@@ -18,12 +17,16 @@ def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not JSON")
 
 
+def _integer(digits: str) -> int | float:
+    """Python neither reads nor prints more than 4,300 digits, so such a number becomes what 1e9999 does."""
+    try:
+        return int(digits)
+    except ValueError:
+        return float(digits)
+
+
 _DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
-# `int` refuses more than 4,300 digits, because reading them is quadratic. Far beyond that, we settle for a float.
-_LONG_INTEGER_DECODER = json.JSONDecoder(
-    parse_constant=_refuse_constant,
-    parse_int=lambda digits: int(Decimal(digits)) if len(digits) < 20_000 else float(digits),
-)
+_LONG_INTEGER_DECODER = json.JSONDecoder(parse_constant=_refuse_constant, parse_int=_integer)
 
 
 def load(text: str) -> Json:

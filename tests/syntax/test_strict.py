@@ -15,7 +15,11 @@ def test_refuses_what_the_standard_refuses(text):
 
 def test_integers_are_exact():
     assert load("[18446744073709551617]") == [2**64 + 1]
-    assert load("1" + "0" * 5000) == 10**5000
+    assert load("1" + "0" * 4299) == 10**4299
+
+
+def test_an_integer_too_long_for_python_can_still_be_printed():
+    assert repr(load(f"[{'7' * 4301}, 7]")) == "[inf, 7]"
 
 
 def test_accepts_lone_surrogates():
