@@ -114,11 +114,11 @@ class Joined(Passage):
         inherited = parts[0].layers if parts else ()
         super().__init__("".join(part.text for part in parts), (*inherited, layer) if layer else inherited)
         self.parts = [part for part in parts if part.text] or parts
+        self._starts = [0, *accumulate(len(part.text) for part in self.parts[:-1])]
 
     def _place(self, span: Span) -> Place | None:
         if not self.parts:
             return None
-        starts = [0, *accumulate(len(part.text) for part in self.parts[:-1])]
-        index = bisect_right(starts, span.start) - 1
-        part, start = self.parts[index], starts[index]
+        index = bisect_right(self._starts, span.start) - 1
+        part, start = self.parts[index], self._starts[index]
         return part.place(Span(span.start - start, min(span.end - start, len(part.text))))

@@ -8,8 +8,9 @@ from inspector.model.findings import Finding
 from inspector.model.values import Json
 from inspector.model.wording import counted
 from inspector.readers.containers import Line, Loose, as_written, pieces_in
-from inspector.readers.fields import key_of, text_arguments, value_arguments, value_of, written_arguments
+from inspector.readers.fields import key_of, spellings, text_arguments, value_arguments, value_of, written_arguments
 from inspector.readers.ledger import Account, Entry, Ledger
+from inspector.readers.messages import is_request
 from inspector.readers.tool_shapes import FORMATS, bare_schema, could_be_schema, is_schema
 from inspector.syntax.document import Cursor, Document
 
@@ -20,6 +21,7 @@ _DEFINITIONS = "a JSON Schema, a tool in any provider's shape, a list of tools, 
 _LEVELS = ("level", "levelname", "severity", "lvl", "log.level")
 _TIMES = ("ts", "time", "timestamp", "@timestamp", "asctime")
 _ENVELOPE_KEYS = frozenset(("jsonrpc", "function", "tool_calls", "choices", "tools"))
+_TOKEN_COUNTS = frozenset(spellings("inputTokens", "totalTokens"))
 
 
 class Parameters:
@@ -41,6 +43,10 @@ class Parameters:
         if isinstance(value.get("name"), str) and value["name"] in self._names:
             return False
         return any(value.keys() <= properties.keys() for properties in self._beside.get(next(iter(value), ""), ()))
+
+    def exclude(self, value: Json) -> bool:
+        """Whether `value` has keys, and none is any tool's parameter."""
+        return isinstance(value, dict) and bool(value) and self._beside.keys().isdisjoint(value)
 
 
 class Leftovers:
@@ -87,9 +93,13 @@ class Leftovers:
         if self.account.calls or self._is_stream():
             return
         rest = []
+        parameters = Parameters(ledger.declarations.latest.values())
+        beside_request = self.beside_shapes and any(is_request(each.holder) for each in ledger.declarations.lists)
         ledger.begin_input(self.account)
         for piece in self.pieces:
-            found = _as_arguments(piece, any_json, any_text and not self.beside_shapes)
+            value: Json = piece.value if isinstance(piece, Document) else None
+            is_other_body = parameters.exclude(value) and (beside_request or _TOKEN_COUNTS.intersection(value))
+            found = _as_arguments(piece, any_json and not is_other_body, any_text and not self.beside_shapes)
             for arguments in found:
                 ledger.add(Entry(None, None, arguments, BARE))
             if not found:

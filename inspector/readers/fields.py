@@ -2,12 +2,13 @@
 
 import json
 import re
-from functools import cache, partial
+from collections.abc import Callable
+from functools import cache, partial, reduce
 
 from inspector.model.calls import Arguments
 from inspector.model.text import Passage
-from inspector.model.values import Json
-from inspector.readers.containers import as_written, holds_lost
+from inspector.model.values import Json, Path
+from inspector.readers.containers import Line, as_written, document_of, holds_lost
 from inspector.syntax.document import Cursor
 
 NO_ARGUMENTS = Arguments("value", {}, partial(Passage, "{}"))
@@ -86,6 +87,17 @@ def content_text(cursor: Cursor) -> str:
     if isinstance(value, list) and all(_block_kind(block) for block in value):
         return "\n".join(map(_block_text, cursor))
     return cursor.json_text().text
+
+
+def text_later(cursor: Cursor) -> Callable[[], str]:
+    """`content_text`, on demand. Results are the bulk of a log, so a line's are not kept but read again."""
+    if isinstance(cursor.document, Line):
+        return partial(_text_in_line, cursor.document.exact, cursor.path)
+    return partial(content_text, cursor)
+
+
+def _text_in_line(line: Callable[[], Passage], path: Path) -> str:
+    return content_text(reduce(Cursor.__getitem__, path, document_of(line()).root))
 
 
 def content_size(value: Json) -> int:

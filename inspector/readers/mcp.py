@@ -7,7 +7,7 @@ from inspector.model.findings import Finding, Hop
 from inspector.model.limits import Refusal
 from inspector.model.values import Json
 from inspector.readers.call_shapes import MCP, MCP_CALL
-from inspector.readers.fields import key_of, label_of, member
+from inspector.readers.fields import key_of, label_of, member, value_of
 from inspector.readers.ledger import Entry, Ledger
 from inspector.readers.recurrence import content_of
 from inspector.readers.result_shapes import mcp_result, rpc_error
@@ -38,10 +38,6 @@ def read_snapshot(cursor: Cursor, ledger: Ledger) -> None:
     ledger.declare(replace(listed, instructions=cursor["instructions"].string or ""), "server")
 
 
-def _sampled(result: Cursor) -> list[Cursor]:
-    return [result] if result["role"] and result["model"] else []
-
-
 class McpTraffic:
     """A response carries only its request's id, so requests are kept until they are answered."""
 
@@ -54,21 +50,21 @@ class McpTraffic:
         self._listing: ToolList | None = None  # the latest page of a list that has more
         self._instructions: str | None = None
 
-    def read(self, message: Cursor) -> list[Cursor]:
-        """Gives the parts that are a model's traffic: a server may ask its client to sample one."""
+    def read(self, message: Cursor) -> Cursor | None:
+        """Gives the part that is a model's traffic: a server may ask its client to sample one."""
         self._ledger.saw(MCP)
         request_id = label_of(message.value, "id")
-        method = message["method"].value
+        method = message.value.get("method")
         if method == "tools/call":
             self._call(message, request_id)
         elif method is None:
-            self._response(message, request_id)
+            return self._response(message, request_id)
         elif request_id is not None:
             self._other_requests[request_id] = message
             if method == "initialize":  # a new session numbers its requests afresh
                 self.finish()
                 self._in_flight.clear()
-        return [message["params"]["messages"]] if method == "sampling/createMessage" else _sampled(message["result"])
+        return message["params"]["messages"] if method == "sampling/createMessage" else None
 
     def read_list(self, result: Cursor, continued: bool = True) -> None:
         """One page of a `tools/list` result."""
@@ -91,23 +87,23 @@ class McpTraffic:
         if self._listing:
             whole = self._listing.next_cursor is None
             self._ledger.declare(replace(self._listing, tools=tuple(self._pages)), "server", complete=whole)
-        self._pages, self._listing = [], None
+            self._pages, self._listing = [], None
 
     def _call(self, message: Cursor, request_id: str | None) -> None:
         self.finish()
-        if not isinstance(message["params"].value, dict):
+        if not isinstance(params := message.value.get("params"), dict):
             return
         entry = MCP_CALL.read(message)
         entry.id = request_id
         waiting = self._in_flight.get(request_id or "")
         if waiting and content_of(waiting[-1]) == content_of(entry):
             return  # a proxy logs a message as it comes and as it goes
-        resumed = key_of(message["params"].value, "inputResponses", "requestState")
+        resumed = key_of(params, "inputResponses", "requestState")
         entry = (resumed and self._awaiting_input.pop(entry.name, None)) or self._ledger.add(entry)
         if request_id is not None:
             self._in_flight.setdefault(request_id, []).append(entry)
 
-    def _response(self, message: Cursor, request_id: str | None) -> None:
+    def _response(self, message: Cursor, request_id: str | None) -> Cursor | None:
         result = message["result"]
         fields = result.value if isinstance(result.value, dict) else {}
         if isinstance(fields.get("tools"), list):
@@ -118,9 +114,10 @@ class McpTraffic:
             self._instructions = result["instructions"].string or ""
             self._ledger.declarations.instruct(self._instructions)
         elif request_id is not None:
-            self._answer(message, request_id, fields)
+            self._answer(message, request_id, result, fields)
+        return result if fields.get("role") and fields.get("model") else None
 
-    def _answer(self, message: Cursor, request_id: str, fields: dict[str, Json]) -> None:
+    def _answer(self, message: Cursor, request_id: str, result: Cursor, fields: dict[str, Json]) -> None:
         # Each direction numbers its own requests, so an id alone does not say which one is answered.
         for_tool = "role" not in fields and key_of(fields, "content", "structuredContent") is not None
         if not for_tool and request_id in self._other_requests:
@@ -137,9 +134,9 @@ class McpTraffic:
             entry.report(Finding("duplicate-call-id", "warning", Hop.FEEDBACK, text))
         else:
             del self._in_flight[request_id]
-        if member(message["result"], "resultType").value == "input_required":
+        if value_of(fields, "resultType") == "input_required":
             self._awaiting_input[entry.name] = entry
-        elif message["error"]:
+        elif message.value.get("error") is not None:
             entry.result = rpc_error(message["error"])
-        elif isinstance(message["result"].value, dict) and (for_tool or "task" not in fields):
-            entry.result = mcp_result(message["result"])
+        elif isinstance(result.value, dict) and (for_tool or "task" not in fields):
+            entry.result = mcp_result(result)

@@ -58,8 +58,10 @@ def speaker_of(item: Cursor) -> str | None:
     return USER if kind == "user_input" else ASSISTANT if kind.endswith("_call") else None
 
 
-def is_request(value: dict[str, Json]) -> bool:
+def is_request(value: Json) -> bool:
     """Whether this is the body of a request to a model."""
+    if not isinstance(value, dict):
+        return False
     for key in ("messages", "contents"):
         if isinstance(items := value.get(key), list) and any(isinstance(item, dict) for item in items):
             return not _REQUEST_KEYS.isdisjoint(value)

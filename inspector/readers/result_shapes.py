@@ -19,7 +19,7 @@ from inspector.readers.call_shapes import (
     RESPONSES,
     VERCEL,
 )
-from inspector.readers.fields import content_size, content_text, key_of, label_of, member, spellings, value_of
+from inspector.readers.fields import content_size, key_of, label_of, member, spellings, text_later, value_of
 from inspector.readers.logs.wording import recognise
 from inspector.syntax.document import Cursor
 
@@ -146,7 +146,7 @@ def _in_harness_words(result: Result, flag: Json, content: Cursor) -> Result:
 
 def result_of(content: Cursor, outcome: Outcome) -> Result:
     stopped_at = Hop.GATE if outcome == "denied" else None
-    return Result(outcome, partial(content_text, content), content_size(content.value), stopped_at)
+    return Result(outcome, text_later(content), content_size(content.value), stopped_at)
 
 
 def rpc_error(error: Cursor) -> Result:
@@ -157,12 +157,12 @@ def rpc_error(error: Cursor) -> Result:
 def mcp_result(result: Cursor) -> Result:
     """`result` is an object."""
     content = result["content"]
-    key = next((key for key in spellings("structuredContent") if key in result.value), None)
+    key = "structuredContent" if "structuredContent" in result.value else key_of(result.value, "structuredContent")
     return Result(
         "error" if value_of(result.value, "isError") is True else "ok",
-        partial(content_text, content),
+        text_later(content),
         content_size(content.value),
-        structured=result[key].json_text if key and (result[key] or key == "structuredContent") else None,
+        structured=result[key].json_text if key else None,
         from_mcp=True,
     )
 

@@ -95,7 +95,8 @@ class Walker:
         if value.get("format") == EXCERPT_FORMAT:
             read_excerpt(cursor, self._ledger)
         elif mcp.is_message(value):
-            self._visit_all(self._mcp.read(cursor), replace(scope, in_traffic=True))
+            if sampled := self._mcp.read(cursor):
+                self.visit(sampled, replace(scope, in_traffic=True))
         elif handler := streams.handler_for(value):
             if rest := handler(self._streams, cursor):
                 self.visit(rest, replace(scope, in_traffic=True))

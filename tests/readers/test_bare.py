@@ -80,6 +80,15 @@ def test_either_box_may_hold_either():
         assert (sent(found), found.calls[0].tools[""].schema) == ([(None, '{"city": "Oslo"}')], SCHEMA)
 
 
+@pytest.mark.parametrize("body", [{"input_tokens": 9}, {"totalTokens": 9, "promptTokensDetails": []}, {"ok": True}])
+def test_a_reply_that_names_no_parameter_is_not_arguments(body):
+    asked = request({"role": "user", "content": "Hi"}, tools=[chat_tool()])
+    found = reading(lines(asked, body))
+    assert (sent(found), faults(found)) == ([], [(None, "unread-documents", "note")])
+    assert len(reading(lines(asked, OSLO)).calls) == 1
+    assert len(reading(body, tools=[chat_tool()]).calls) == ("ok" in body)
+
+
 def test_unknown_json_beside_traffic_is_left_out_and_counted():
     found = reading(request(assistant(chat_call()), tools=[chat_tool()]), {"input_tokens": 9})
     assert (len(found.calls), faults(found)) == (1, [(None, "unread-documents", "note")])

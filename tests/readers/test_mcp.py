@@ -1,3 +1,7 @@
+import tracemalloc
+
+from inspector.model.calls import Input
+from inspector.readers import read
 from tests.readers.traffic import (
     faults,
     lines,
@@ -87,3 +91,14 @@ def test_calls_within_sampling():
     sampled = rpc(1, result={"role": "assistant", "model": "m", "content": [tool_use()]})
     again = rpc(2, "sampling/createMessage", params=request(turn("assistant", tool_use()), turn("user", tool_result())))
     assert told(reading(lines(sampled, again))) == ["sunny"]
+
+
+def test_a_result_on_a_line_is_read_again_and_not_kept():
+    text = lines(*(each for number in range(50) for each in (call(number), says(number, f"{number:<100000}"))))
+    source = Input("log", text.encode())
+    tracemalloc.start()
+    found = read([source])
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert kept < len(text) / 5
+    assert found.calls[7].result.text() == f"{7:<100000}"
