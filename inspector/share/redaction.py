@@ -12,7 +12,8 @@ from typing import NamedTuple, TypeVar
 from inspector.model.calls import Input
 from inspector.model.case import Case
 from inspector.model.text import Passage, Source, Span
-from inspector.share.patterns import EMAIL, HOME, NUMBER, find_secrets, is_secret_word
+from inspector.share.keyed import NUMBER, find_keyed, is_secret_word
+from inspector.share.patterns import EMAIL, HOME, find_shaped
 from inspector.share.spellings import Finder, flattened, layers_of, pieces_of
 
 T = TypeVar("T")
@@ -150,7 +151,7 @@ class _Redactor:
     def _hits(self, text: str) -> Iterator[tuple[Span, str]]:
         quoted_at: set[int] = set()
         for layer in layers_of(text):
-            for hit in find_secrets(layer.text, self._unwanted):
+            for hit in (*find_shaped(layer.text, self._unwanted), *find_keyed(layer.text)):
                 span = layer.in_original(hit.span)
                 if hit.quoted and span.start in quoted_at:
                     continue

@@ -49,6 +49,26 @@ SETTINGS = [
     "db:\n  password: @\n  port: 1",
     "<parameter=password>\n@\n</parameter>",
     "password: \x1b[32m'@'\x1b[39m",
+    "login(password=b'@')",
+    "mysql -u root -p@ shop",
+    "sshpass -p @ ssh host",
+    "echo @ | sudo -S ls",
+    "CREATE USER a IDENTIFIED BY '@';",
+    "get(url, auth=('admin', '@'))",
+]
+# Here the place only hints at a secret, so the value must look like one too.
+HINTS = [
+    "- name: DB_PASSWORD\n  value: @",
+    'const apiKey: string = "@";',
+    'os.getenv("API_KEY", "@")',
+    "api_key=SecretStr('@')",
+    "ENV API_TOKEN @",
+    "the API key is @.",
+    '{"openai_key": "@"}',
+    '{"API_KEY_PROD": "@"}',
+    '{"element": "Password field", "ref": "e3", "text": "@"}',
+    '{"api_key": {"type": "string", "default": "@"}}',
+    "git clone https://@@host/repo",
 ]
 
 
@@ -79,6 +99,21 @@ def test_values_under_secret_keys_go_and_nothing_else_does(setting, depth):
     assert clean.count("\\") == escaped(expected, depth).count("\\")
 
 
+@pytest.mark.parametrize("depth", [0, 2])
+@pytest.mark.parametrize("hint", HINTS)
+def test_after_a_hint_only_what_looks_random_goes(hint, depth):
+    def filled(value):
+        return escaped(hint.replace("@", value, 1), depth)
+
+    assert redacted(filled(FILL)) == filled("REDACTED-1")
+    assert redacted(filled("an_ordinary_setting_name")) == filled("an_ordinary_setting_name")
+
+
+def test_a_line_of_an_environment_file_goes_whole():
+    assert redacted("DB_PASSWORD=a;b(c)&d,1\nPORT=1") == "DB_PASSWORD=REDACTED-1\nPORT=1"
+    assert redacted(f"TOKEN={WORD}&&run") == "TOKEN=REDACTED-1&&run"
+
+
 @pytest.mark.parametrize("depth", [0, 1, 2])
 @pytest.mark.parametrize("secret", ['a"b\\c é', "ends in \\", ",starts", "a\nb"])
 def test_a_value_with_escapes_goes_whole(secret, depth):
@@ -95,6 +130,8 @@ def test_a_value_with_escapes_goes_whole(secret, depth):
         '{"cmd": "echo password=", "next": "x"}',
         '{"api_key": "${API_KEY}", "Authorization": "Bearer $TOKEN", "*.secret": "deny"}',
         "token = get_token(user)",
+        "if password == other: login(password=password, token=self.token)",
+        f'{{"prompt_cache_key": "{FILL}", "key": "src/components/Button2.tsx", "required": ["token"], "id": "{FILL}"}}',
         "pip install sk-learn-is-not-the-name-of-it; PWD=/srv/app",
         "mail ops@example.org in /home/dev/shop",
     ],
