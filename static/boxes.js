@@ -1,9 +1,10 @@
 // The input boxes: typing, pasting, picking and dropping. A box shows its part of the case.
 
 import { notify } from "./notices.js";
-import { caseOf, edit, settings } from "./state.js";
+import { caseOf, edit, openCase, settings } from "./state.js";
 import { upload } from "./uploads.js";
 
+const SIDES = ["old", "new"];
 const boxes = [...document.querySelectorAll("[data-box]")];
 const viewOf = (box) => box.closest(".view").id;
 const inputsOf = (box) => caseOf(viewOf(box)).inputs.filter((input) => input.box === box.dataset.box);
@@ -79,7 +80,15 @@ function setText(box, text, how, origin) {
   change(box, (inputs) => [...typed, ...inputs.filter((input) => input.box !== name || !isTyped(input))], how);
 }
 
+// A side of a comparison holds one version, so another file takes its place and is not merged with it.
+function putAside(box) {
+  const current = caseOf(viewOf(box));
+  openCase({ ...current, inputs: current.inputs.filter((input) => input.box !== box.dataset.box) });
+  notify("The file replaced what was in that box.", { back: true });
+}
+
 async function addFiles(box, files) {
+  if (SIDES.includes(box.dataset.box) && files.length && inputsOf(box).length) putAside(box);
   for (const file of files) {
     let input;
     try {
@@ -153,5 +162,13 @@ document.addEventListener("drop", (event) => {
   markDropTarget(null);
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  addFiles(dropTarget(event), [...event.dataTransfer.files]);
+  const files = [...event.dataTransfer.files];
+  const sides = boxes.filter((box) => SIDES.includes(box.dataset.box));
+  if (files.length === 2 && sides.includes(dropTarget(event)) && !sides.some((box) => inputsOf(box).length)) {
+    files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+    sides.forEach((box, index) => addFiles(box, [files[index]]));
+    notify(`Comparing ${files[0].name}, as old, with ${files[1].name}. Swap the sides if it is the other way round.`);
+  } else {
+    addFiles(dropTarget(event), files);
+  }
 });

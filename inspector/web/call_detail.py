@@ -28,16 +28,21 @@ def render_call(case: Case, diagnosis: Diagnosis, *, static: bool = False) -> Ma
     if tab not in tabs:
         # Whoever gives a config wants its answer, unless the call never got that far.
         tab = "gate" if gated and diagnosis.failed_hop in (None, Hop.GATE) else "arguments"
-    shown = [name for name in tabs if name != "gate" or gated] if static else [tab]
-    result = call.result.text() if call.result and ("result" in shown or _ended_badly(diagnosis)) else None
+    result_beside = _ended_badly(diagnosis) and not (fix or diagnosis.arrived)
+    # A report has no script to switch tabs with, so the others are folded below the open one.
+    needless = {"gate": not gated, "result": result_beside, tab: True}
+    folded = [name for name in tabs if not needless.get(name)] if static else []
+    shown = {tab, *folded}
+    result = call.result.text() if call.result and ("result" in shown or result_beside) else None
     page = render_template(
         "inspect/_call.html",
         diagnosis=diagnosis,
         call=call,
         tabs=tabs,
-        shown=shown,
+        tab=tab,
+        folded=folded,
         marks=[finding for finding in diagnosis.findings if finding.hop in _ARGUMENT_HOPS],
-        ended_badly=_ended_badly(diagnosis),
+        result_beside=result_beside,
         arguments=pretty(diagnosis.sent.text) if diagnosis.parses else diagnosis.sent.text,
         corrected=fix and pretty(fix.arguments),
         changed=_changed(diagnosis),

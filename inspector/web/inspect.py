@@ -21,6 +21,7 @@ from inspector.web.workspace import workspace
 blueprint = Blueprint("inspect", __name__)
 
 _DOCUMENTS_SHOWN = 20
+_PROBLEMS_REPORTED = 20
 _COPIED_INLINE = 100_000
 _STYLES = {"pretty": pretty, "compact": compact, "escaped": escaped}
 
@@ -104,9 +105,19 @@ def _calls(case: Case, inspection: Inspection, static: bool) -> Markup:
         verdict=run and run_verdict(run),
         listing=listing,
         detail=detail,
+        others=_other_problems(case, inspection, selected) if static else (),
         options=case.options,
         static=static,
     )
+
+
+def _other_problems(case: Case, inspection: Inspection, selected: int | None) -> Iterator[tuple[int, str, Markup]]:
+    """A report's reader cannot open a call from the list, so the first call of each problem comes with it."""
+    problems = inspection.run.problems if inspection.run else ()
+    firsts = [problem.calls[0] for problem in problems[:_PROBLEMS_REPORTED] if selected not in problem.calls]
+    for index in sorted(firsts):
+        diagnosis = inspection.diagnose(index)
+        yield index + 1, diagnosis.verdict, render_call(case, diagnosis, static=True)
 
 
 def _review(case: Case, reading: Reading, static: bool) -> Markup:

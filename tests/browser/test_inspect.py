@@ -173,3 +173,20 @@ def test_markup_in_the_input_stays_text(app, tab):
     expect(app.page.locator("#planted")).to_have_count(0)
     assert "\u202e" not in app.result.inner_text()
     assert all(request.url.startswith(app.url) for request in app.requests)
+
+
+def test_tabs_that_edit_at_once_each_get_their_own_answer(open_app):
+    apps = [open_app() for _ in range(3)]
+    for app in apps:
+        app.fill(tools=TOOL)
+    for edit in range(4):
+        for tab, app in enumerate(apps):
+            app.box("call").fill(json.dumps(chat_call(json.dumps({"city": "Oslo", "nights": f"{tab + 1}{edit}"}))))
+    for tab, app in enumerate(apps):
+        expect(app.result.locator(".finding")).to_contain_text(f"wants the integer {tab + 1}3")
+
+
+def test_an_answer_moves_no_box(app):
+    before = app.box("tools").bounding_box()
+    app.open_files("call", ("a long name, so that the status wraps " * 2, mcp_log(3, {1})))
+    assert app.box("tools").bounding_box() == before

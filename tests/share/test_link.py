@@ -117,3 +117,17 @@ def test_a_version_1_link_still_opens(cli):
     (call,) = json.loads(cli("check", str(HERE / "version-1.txt"), "--json").stdout)["calls"]
     assert (call["name"], call["failed_hop"], call["outcome"]) == ("book", "validate", "error")
     assert (call["arguments"], call["fix"]["arguments"]) == ({"nights": "3"}, {"nights": 3})
+
+
+def test_a_version_1_report_still_opens_whole():
+    def book(most):
+        return json.dumps(
+            {"name": "book", "inputSchema": {"type": "object", "properties": {"nights": {"maximum": most}}}}
+        )
+
+    inputs = {
+        "old": (Input("old", book(30)),),
+        "new": (Input("today.json", book(14)),),
+        "calls": (Input("calls", '{"name": "book", "arguments": {"nights": 20}}\r\n'),),
+    }
+    assert case_in(Input("report", (HERE / "version-1.html").read_bytes())) == Case("drift", inputs, {"tool": "book"})

@@ -57,3 +57,15 @@ def test_markdown_keeps_text_inside_fences_and_spans():
     outside_code = re.sub(r"<code.*?</code>", "", html, flags=re.DOTALL)
     assert html.count("# heading") >= 3
     assert not re.search(r"<img|<a |<h1|@someone", outside_code)
+
+
+def test_a_report_of_a_run_explains_each_problem(cli, tmp_path):
+    arguments = ['{"a": 1,}', "{}", '{"a": 2,}', '{"b": "cut of']
+    calls = [
+        {"id": f"c{n}", "type": "function", "function": {"name": "f", "arguments": text}}
+        for n, text in enumerate(arguments)
+    ]
+    cli("share", "-", "--html", "report.html", stdin=json.dumps(calls))
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert report.count('<article class="call"') == 2
+    assert "Call 4:</span> <code>f</code> was cut off" in report
