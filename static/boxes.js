@@ -44,7 +44,6 @@ export function select([source, line, column, endLine, endColumn]) {
 function drawFiles(box) {
   const inputs = inputsOf(box);
   const files = inputs.filter((input) => !isTyped(input));
-  box.classList.toggle("only-files", files.length > 0 && files.length === inputs.length);
   box.querySelector("[data-decoded]").textContent = inputs.find(isTyped)?.origin ?? "";
   box.querySelector(".files").replaceChildren(...files.map((file) => fileChip(box, file)));
 }

@@ -35,6 +35,8 @@ class Cell:
     status: Status
     title: str
     current: bool
+    rest: Status | None  # where some of its calls failed and some did not: the worst of the others
+    fifths: int  # the share that failed or was denied, rounded up
 
 
 class CallList:
@@ -81,7 +83,9 @@ class CallList:
             else:
                 title = f"{start + 1:,} to {start + len(group):,}: {counted(group.count(worst), 'call')} {worst}"
             current = self.selected is not None and start <= self.selected < start + width
-            cells.append(Cell(start + group.index(worst), worst, title, current))
+            failures = group.count("failed") + group.count("denied")
+            rest = next((status for status in _WORST_FIRST[2:] if failures and status in group), None)
+            cells.append(Cell(start + group.index(worst), worst, title, current, rest, -(-5 * failures // len(group))))
         return cells
 
 

@@ -106,6 +106,7 @@ def test_a_large_log_is_uploaded_once_paged_and_walked_by_key(app):
     app.open_files("call", ("run.jsonl.gz", gzip.compress(mcp_log(3000, {70, 2500}))))
     expect(app.result.locator(".verdict").first).to_have_text("Of 3,000 calls, 2 failed: 1 problem.")
     expect(app.result.locator(".calls li")).to_have_count(50)
+    expect(app.result.locator(".cell.failed.on-unknown[data-fifths='1']")).to_have_count(2)
     current = app.result.locator(".calls [aria-current] .number")
     expect(current).to_have_text("70")
     app.result.focus()
