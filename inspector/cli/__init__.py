@@ -1,5 +1,6 @@
 """The command line. Each command is a module of this package, imported only when it is asked for."""
 
+import errno
 import gc
 import io
 import os
@@ -43,18 +44,31 @@ def commands() -> None:
 def main() -> None:
     # Imports and a large log make millions of objects that all stay in use; looking for garbage among them is waste.
     gc.set_threshold(200_000, 50, 100)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    _prepare_streams()
     try:
         status = _run()
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
         # Else Python complains when it flushes again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 141
+        closed = error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
+        status = 141 if closed else 2
+        if not closed:
+            print(f"error: {neutral(str(error))}", file=sys.stderr)
     gc.freeze()  # so that exit does not free them one by one
     sys.exit(status)
+
+
+def _prepare_streams() -> None:
+    """A pipe or a file gets the same bytes on every system. A stream that was closed stands for an empty one."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 def _run() -> int | str | None:
@@ -71,7 +85,7 @@ def _run() -> int | str | None:
         print(neutral(usage.getvalue(), lines=True), end="", file=sys.stderr)
         return 2
     except Refusal as refusal:
-        print(f"error: {neutral(str(refusal), lines=True)}", file=sys.stderr)
+        print(f"error: {neutral(str(refusal))}", file=sys.stderr)
         return 2
     except MemoryError:
         print("error: this input needs more memory than is free", file=sys.stderr)

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import mimetypes
 import secrets
 import signal
 import socket
@@ -32,6 +33,8 @@ def command(files: tuple[str, ...], tools: tuple[str, ...], last: str | None, po
     listener = _listen(port)
     url = f"http://{_HOST}:{listener.getsockname()[1]}/"
     logging.getLogger("waitress").disabled = logging.getLogger("waitress.queue").disabled = True
+    for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css")):
+        mimetypes.add_type(kind, suffix)  # Windows' registry may say text/plain, which browsers refuse to run
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with Worker() as bounded:
         app = create_app(bounded)

@@ -2,14 +2,12 @@
 
 import os
 import re
-import signal
 import sys
 
 import click
 
 from inspector.cli.output import write_json_text
 from inspector.cli.terminal import neutral
-from inspector.model.limits import Refusal
 
 _HEADER = re.compile(r"([\w-]+):\s*([ -~]*)", re.ASCII)
 
@@ -37,19 +35,18 @@ def command(
     from inspector.snapshot.file import snapshot_text, without_values
     from inspector.snapshot.servers import visit_command, visit_url
 
-    # As for Ctrl-C, so that the server is stopped on the way out.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     visit = visit_url(url, given, timeout) if url else visit_command(words, given, timeout)
     evidence = _quoted("It printed lines that are no MCP messages on standard output", list(visit.noise))
     if visit.listing is None or visit.noise:
         evidence += _quoted("Its standard error ended with", list(visit.stderr))
     if visit.listing is None:
-        raise Refusal(without_values(f"the server {visit.fault}{evidence}", given))
+        _tell(without_values(f"error: the server {visit.fault}{evidence}", given))
+        sys.exit(2)
     if evidence:
-        _warn(without_values(f"the list is whole, but the server breaks the protocol{evidence}", given))
+        _tell(without_values(f"warning: the list is whole, but the server breaks the protocol{evidence}", given))
     text = snapshot_text(visit.listing)
     if (kept := without_values(text, given)) != text:
-        _warn("the server echoed a header or environment value; the snapshot has ${NAME} in its place")
+        _tell("warning: the server echoed a header or environment value; the snapshot has ${NAME} in its place")
     write_json_text(kept)
 
 
@@ -70,5 +67,5 @@ def _quoted(heading: str, lines: list[str]) -> str:
     return f"\n{heading}:" + "".join(f"\n  | {line}" for line in lines) if lines else ""
 
 
-def _warn(message: str) -> None:
-    print(f"warning: {neutral(message, lines=True)}", file=sys.stderr)
+def _tell(message: str) -> None:
+    print(neutral(message, lines=True), file=sys.stderr)

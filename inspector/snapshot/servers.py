@@ -1,5 +1,6 @@
 """Reaches a server over stdio or Streamable HTTP, and says clearly what went wrong."""
 
+import asyncio
 import logging
 import os
 import shutil
@@ -20,6 +21,7 @@ from mcp.client.streamable_http import streamable_http_client
 from inspector.model.limits import MAX_DOCUMENT_BYTES
 from inspector.snapshot.protocol import Conversation, Listing, ServerFault
 
+_STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _STDERR_LINES = 20
 _STDERR_LINE_LENGTH = 4096
 # On POSIX the SDK leaves the children of a server that exits by itself, and keeps its process group's id to itself.
@@ -30,6 +32,7 @@ _ANNOUNCE_GROUP = () if sys.platform == "win32" else ("/bin/sh", "-c", 'echo $$ 
 class Visit:
     listing: Listing | None = None
     fault: str = ""  # reads on from "the server "
+    interrupted: bool = False
     noise: Sequence[str] = ()
     stderr: deque[str] = field(default_factory=lambda: deque(maxlen=_STDERR_LINES))
 
@@ -79,9 +82,10 @@ def _converse(visit: Visit, connect: Callable[[], AbstractAsyncContextManager[An
     visit.noise = conversation.noise
 
     async def run() -> None:
-        async with connect() as streams:
-            with anyio.fail_after(seconds):
-                visit.listing = await conversation.list_tools(*streams)
+        with _cancelled_by_signals(visit) as stoppable:
+            async with connect() as streams:
+                with stoppable, anyio.fail_after(seconds):
+                    visit.listing = await conversation.list_tools(*streams)
 
     logging.getLogger("mcp").setLevel(logging.CRITICAL + 1)  # its tracebacks would bury our message
     try:
@@ -94,6 +98,26 @@ def _converse(visit: Visit, connect: Callable[[], AbstractAsyncContextManager[An
         visit.fault = f"could not be reached: {str(_first(faults)) or type(_first(faults)).__name__}"
     except* (OSError, ValueError) as faults:
         visit.fault = f"could not be started: {_first(faults)}"
+    if visit.interrupted:
+        raise KeyboardInterrupt
+
+
+@contextmanager
+def _cancelled_by_signals(visit: Visit) -> Iterator[anyio.CancelScope]:
+    """However often we are told to stop, and by whichever signal, the server's shutdown runs to its end."""
+    scope, loop = anyio.CancelScope(), asyncio.get_running_loop()
+
+    def stop(*_: object) -> None:
+        visit.interrupted = True
+        loop.call_soon_threadsafe(scope.cancel)
+
+    heeded = [number for number in _STOP_SIGNALS if signal.getsignal(number) is not signal.SIG_IGN]
+    before = {number: signal.signal(number, stop) for number in heeded}
+    try:
+        yield scope
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def _first(error: BaseException) -> BaseException:

@@ -85,6 +85,18 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("redirection", "status", "said"),
+    [(">/dev/full", 2, "No space left"), (">&-", 0, ""), ("2>&-", 0, ""), ("<&-", 1, "is empty")],
+)
+def test_a_full_disk_or_a_closed_stream_is_no_crash(redirection, status, said):
+    command = ["sh", "-c", f'"$0" -m inspector format {redirection}', sys.executable]
+    done = subprocess.run(command, input="[1]", capture_output=True, text=True)
+    assert done.returncode == status
+    assert said in done.stderr and "Traceback" not in done.stderr
+
+
 @pytest.mark.parametrize(
     ("flags", "printed"),
     [
@@ -102,3 +114,8 @@ def test_format_names_the_fault_in_broken_json(cli):
     done = cli("format", stdin='{"a": 1,}')
     assert (done.returncode, done.stdout) == (1, "")
     assert "<stdin>:1:8" in done.stderr
+
+
+def test_a_name_cannot_add_a_line_to_an_error(cli):
+    said = cli("check", "a\x1b[2J\n::error::b").stderr
+    assert said.startswith("error: cannot read a⟨U+001B⟩[2J\\n::error::b: ") and said.count("\n") == 1

@@ -1,6 +1,8 @@
 import json
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -84,3 +86,22 @@ def test_no_child_is_left_running(cli, tmp_path, way, status):
     assert done.returncode == status
     assert ("did not answer initialize within 3 s" in done.stderr) == (way == "hangs")
     assert [pid for pid in (tmp_path / "pids").read_text().split() if running(pid)] == []
+
+
+@pytest.mark.parametrize("names", [("SIGINT", "SIGINT", "SIGINT"), ("SIGHUP",), ("SIGTERM", "SIGINT")])
+def test_no_child_outlives_an_interrupted_snapshot(tmp_path, names):
+    pids = tmp_path / "pids"
+    command = [sys.executable, "-m", "inspector", "snapshot", *odd("hangs")]
+
+    def heed_signals():  # a test run in the background inherits ignored ones
+        for name in names:
+            signal.signal(signal.Signals[name], signal.SIG_DFL)
+
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=heed_signals) as process:
+        while process.poll() is None and not (pids.exists() and pids.read_text()):
+            time.sleep(0.05)
+        for name in names:
+            process.send_signal(signal.Signals[name])
+            time.sleep(0.05)
+        assert (process.communicate(timeout=60)[1], process.returncode) == (b"\n", 130)
+    assert [pid for pid in pids.read_text().split() if running(pid)] == []
