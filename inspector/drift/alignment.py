@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from inspector.drift.edits import Both, Edit, Site, Step, Wildcard
 from inspector.drift.forms import (
@@ -14,7 +15,7 @@ from inspector.drift.forms import (
     types_of,
     union_keyword,
 )
-from inspector.drift.keywords import CONSTRAINTS, FAMILIES, MEMBERS
+from inspector.drift.keywords import CONSTRAINTS, CONTENTS, FAMILIES, MEMBERS
 from inspector.drift.normal import Node, Normal, merged
 from inspector.drift.notes import ABSENT, note_changes
 from inspector.drift.parameters import parameter_edits, undeclared_key_edit
@@ -62,10 +63,17 @@ class Alignment:
             return
         nodes = self._unions(site, nodes)
         self._annotations(site, nodes)
-        shared = types_of(nodes.old) & types_of(nodes.new)
+        old_types, new_types = map(types_of, nodes)
+        shared = old_types & new_types
         for kind, families in FAMILIES.items():
-            for family in families if kind is None or kind in shared else ():
-                self._family(site, nodes, family)
+            if kind is None or kind in shared:
+                for family in families:
+                    self._family(site, nodes, family)
+            elif kind not in new_types:
+                # Keywords for a type that the value cannot have check nothing, but the model still reads them.
+                for family in (*families, *((keyword,) for keyword in CONTENTS.get(kind, ()))):
+                    if kind not in old_types or nodes.new.keys() & family:
+                        self._family(site, nodes, family)
         for keyword, kind_of_value in MEMBERS.items():
             if not all(isinstance(node.get(keyword, kind_of_value()), kind_of_value) for node in nodes):
                 self._family(site, nodes, (keyword,))
@@ -101,24 +109,22 @@ class Alignment:
                 rule["properties"] = {
                     key: member for key, member in node.of("properties", dict).items() if key in moved
                 }
-        self._annotations_within(site, rules)
+        self.notes += self._annotations_within(site, rules)
         if family == ("unevaluatedProperties",):  # it means nothing apart from its neighbours
             rules = Both(*nodes)
         code, message, weight = describe(family, site.name(), nodes, self._normals)
         self.edits.append(Edit(code, message, self._path(nodes, family), site, nodes, rules, weight))
 
-    def _annotations_within(self, site: Site, rules: Both[Json]) -> None:
+    def _annotations_within(self, site: Site, rules: Both[Json]) -> Iterator[Change]:
         """Subschemas that we judge whole may still have been reworded."""
         old, new = (dict(_notes_in(normal, rule)) for normal, rule in zip(self._normals, rules, strict=True))
-        gone = {key[0]: old[key] for key in old if key not in new}
-        for (keyword, digest), (path, value) in new.items():
-            if (keyword, digest) not in old:
-                before = gone.pop(keyword, ((), ABSENT))[1]
-                owner = f"a rule on {site.name()}"
-                self.notes += note_changes(keyword, before, value, (*self._bases.new, *path), owner, is_root=False)
-        for keyword, (path, value) in gone.items():
-            owner = f"a rule on {site.name()}"
-            self.notes += note_changes(keyword, value, ABSENT, (*self._bases.old, *path), owner, is_root=False)
+        owner = f"a rule on {site.name()}"
+        for keyword in dict.fromkeys(keyword for keyword, _ in new | old):
+            gone = [old[key] for key in old if key[0] == keyword and key not in new]
+            come = [new[key] for key in new if key[0] == keyword and key not in old]
+            for (old_path, before), (new_path, after) in zip_longest(gone, come, fillvalue=((), ABSENT)):
+                path = (*self._bases.old, *old_path) if after is ABSENT else (*self._bases.new, *new_path)
+                yield from note_changes(keyword, before, after, path, owner, is_root=False)
 
     def _emptied(self, site: Site, nodes: Both[Node]) -> None:
         passes = "any object" if "type" in nodes.new else "anything"
@@ -178,11 +184,13 @@ class Alignment:
         for form in (form for index, form in enumerate(forms.old) if index not in pairs):
             message = f"{site.name()} can no longer be {describe_form(form)}"
             scope = Both({"allOf": [nodes.old, form]}, False)
-            self.edits.append(Edit("form-removed", message, path, site, scope, Both(True, False), 70))
+            notes = tuple(self._annotations_within(site, Both(form, {})))
+            self.edits.append(Edit("form-removed", message, path, site, scope, Both(True, False), 70, notes=notes))
         for form in (form for index, form in enumerate(forms.new) if index not in taken):
             message = f"{site.name()} can now be {describe_form(form)}"
             scope = Both(False, {"allOf": [nodes.new, form]})
-            self.edits.append(Edit("form-added", message, path, site, scope, Both(False, True)))
+            notes = tuple(self._annotations_within(site, Both({}, form)))
+            self.edits.append(Edit("form-added", message, path, site, scope, Both(False, True), notes=notes))
 
     def _overlap(self, site: Site, nodes: Both[Node], keywords: Both[str | None]) -> None:
         """Under `oneOf`, a value that fits two branches fails, so even a looser branch can refuse more."""
@@ -210,7 +218,7 @@ class Alignment:
             self._descend(site, Wildcard.KEY, extras)
         elif self._differ(nodes, "additionalProperties"):
             self.edits.append(undeclared_key_edit(site, nodes, self._path(nodes, ["additionalProperties"])))
-            self._annotations_within(site, Both(*({"not": extra} for extra in extras)))
+            self.notes += self._annotations_within(site, Both(*({"not": extra} for extra in extras)))
 
     def _items(self, site: Site, nodes: Both[Node]) -> None:
         others = Both(*(node.get("items", Node(node.path)) for node in nodes))

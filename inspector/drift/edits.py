@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Generic, NamedTuple, TypeVar
 
-from inspector.drift.report import Impact
+from inspector.drift.report import Change, Impact
 from inspector.model.values import Json, Path
 from inspector.model.wording import shortened
 
@@ -66,3 +66,4 @@ class Edit:
     at_least: Impact = "cosmetic"  # whatever the proof finds
     family: str = ""
     if_proved: bool = False  # it is only a suspicion, to be dropped unless a witness shows it
+    notes: tuple[Change, ...] = ()  # the text that came or went with it, which is the only news if it has no effect

@@ -48,7 +48,7 @@ class Judge:
         elif respellings:
             names = list(dict.fromkeys(edit.site.name() for edit in respellings if edit.site.steps))
             changes.append(respelt(self._role, to_pointer(respellings[0].path), names))
-        return changes
+        return changes + [note for edit, change in judged if change.impact == "cosmetic" for note in edit.notes]
 
     @property
     def _role(self) -> str:
@@ -74,7 +74,9 @@ class Judge:
         elif edit.at_least in ("cosmetic", "silent"):
             gained = self._difference(other_form, rule, whole) if self._grows.holds is not False else NO
             if gained.holds is not False:
-                impact = "silent" if gained.holds and self._lets_any_text_in(edit) else "compatible"
+                # Null is the last value tried, so as a witness it is all that was gained.
+                is_free = gained.witness is not None and self._lets_any_text_in(edit)
+                impact = "silent" if is_free else "compatible"
                 if gained.holds and (impact == "silent" or edit.if_proved or self._examples < _MAX_EXAMPLES):
                     self._examples += 1
                     witness = self._in_a_call(edit, gained.witness, breaks=False)

@@ -1,5 +1,7 @@
 """JSON Schema's keywords, sorted by what a change to one can mean. Any other key is an annotation."""
 
+from itertools import chain
+
 from inspector.schema.dialects import DRAFT_4, DRAFT_6, DRAFT_7, DRAFT_2019, DRAFT_2020
 
 UNIONS = ("anyOf", "oneOf")
@@ -25,11 +27,8 @@ FAMILIES: dict[str | None, tuple[tuple[str, ...], ...]] = {
 }
 # Followed member by member, rather than judged whole; with the kind of value that each must hold for that.
 MEMBERS: dict[str, type] = {"properties": dict, "required": list, "prefixItems": list}
-CONSTRAINTS = frozenset(keyword for group in FAMILIES.values() for family in group for keyword in family) | {
-    *MEMBERS,
-    "items",
-    "additionalProperties",
-}
+CONTENTS = {"object": ("properties", "required", "additionalProperties"), "array": ("prefixItems", "items")}
+CONSTRAINTS = frozenset(chain(*chain(*FAMILIES.values()), *CONTENTS.values()))
 # Under these, a looser subschema can make the whole stricter.
 NOT_MONOTONE = frozenset({"oneOf", "not", "if", "maxContains", "unevaluatedProperties", "unevaluatedItems"})
 

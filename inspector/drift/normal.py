@@ -185,8 +185,9 @@ class Normal:
         if branches := node.of("allOf", list):
             node = _either(merged(node.without("allOf"), map(self.resolve, branches)), node)
         for keyword in UNIONS:
-            if branches := node.of(keyword, list):
-                simple = _as_one([self.resolve(branch) for branch in branches], node.at(keyword), keyword)
+            if node.of(keyword, list):
+                node = _described_outside(node, keyword)
+                simple = _as_one([self.resolve(branch) for branch in node[keyword]], node.at(keyword), keyword)
                 node = _either(merged(node.without(keyword), [simple]), node)
         if node.get("unevaluatedProperties") is False and not node.keys() & {*IN_PLACE, "$ref", "additionalProperties"}:
             node = node.without("unevaluatedProperties")
@@ -210,7 +211,10 @@ def merged(outer: Node, parts: Iterable[Json]) -> Node | None:
             elif keyword in CONSTRAINTS and repr(value) != repr(whole[keyword]):
                 return None
             elif value != whole[keyword]:
-                whole.put(f"{keyword} of its definition", value, part.at(keyword))
+                name = keyword
+                while name in whole:
+                    name += " of its definition"
+                whole.put(name, value, part.at(keyword))
     return whole
 
 
@@ -226,6 +230,17 @@ def _interfere(whole: Node, part: Node) -> bool:
     return not isinstance(whole.get("required", []), list) or any(
         whole.keys() & family and part.keys() & family for family in families
     )
+
+
+def _described_outside(node: Node, keyword: str) -> Node:
+    """Generators differ in whether they describe "this or null" on the union or on its one real branch."""
+    real = [branch for branch in node[keyword] if branch != {"type": ["null"]}]
+    if "description" in node or len(real) != 1 or not isinstance(real[0], Node) or "description" not in real[0]:
+        return node
+    node = node.without()
+    node.put("description", real[0]["description"], real[0].at("description"))
+    node[keyword] = [branch.without("description") for branch in node[keyword]]
+    return node
 
 
 def _as_one(branches: list[Json], path: Path, keyword: str) -> Node | None:

@@ -30,7 +30,7 @@ def note_changes(keyword: str, old: Json, new: Json, path: Path, owner: str, *, 
     """For one annotation in a schema. `owner` names the place in the value."""
     word, _, qualifier = keyword.partition(" of ")
     of_owner = f" of {qualifier} in {owner}" if qualifier.startswith('"') else f" of {owner}"
-    of_owner += "'s definition" * (qualifier == "its definition")
+    of_owner += "'s definition" * qualifier.endswith("its definition")
     if word in ("description", "title"):
         what = f"the schema's {word}" if is_root else f"the {word}{of_owner}"
         importance = 65 if word == "description" else 6

@@ -42,6 +42,11 @@ class Side:
             yield Finding("empty-side", "error", None, message)
         elif not self.tools:
             yield Finding("empty-side", "warning", None, f"the {self.name} list has no tools")
+        if len(sources := [f"`{shortened(seen.source, 60)}`" for seen in self._reading.seen if seen.tools]) > 1:
+            message = (
+                f"the {self.name} side joins the tools of {listed(sources)}; of two with one name, the later counts"
+            )
+            yield Finding("lists-joined", "note", None, message)
         if self.is_partial:
             message = f"the {self.name} list has a `nextCursor`, so it is only the first part: fetch every page"
             yield Finding("partial-list", "warning", None, message)

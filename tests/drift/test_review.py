@@ -4,9 +4,12 @@ import json
 
 import pytest
 
+from inspector.drift import review_drift
 from inspector.drift.cost import Cost
 from inspector.drift.summary import cost_line, headline, replay_line
+from inspector.model.calls import Input
 from inspector.model.limits import Undecided
+from inspector.readers import read
 
 TEXT = {"type": "string"}
 
@@ -229,3 +232,12 @@ def test_bare_arguments_replay_against_a_bare_schema(review):
 def test_a_look_alike_letter_shows_in_the_word_diff(review):
     change = review([tool("t", "Read a path")], [tool("t", "Read a p\u0430th")]).tools[0].changes[-1]
     assert change.shown_texts == ("Read a path", "Read a p\u0430⟨U+0430⟩th")
+
+
+def test_says_when_a_side_joins_several_files():
+    first, second = (Input(f"{name}.json", json.dumps({"name": name, "inputSchema": {}})) for name in "ab")
+    (finding,) = review_drift(read((), [first]), read((), [first, second])).findings
+    assert (finding.code, "new side joins the tools of `a.json` and `b.json`" in finding.message) == (
+        "lists-joined",
+        True,
+    )

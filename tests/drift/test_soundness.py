@@ -1,5 +1,6 @@
 """Claims about generated schemas, checked against a validator on many values. The comparison is experimental."""
 
+import json
 from copy import deepcopy
 from itertools import product
 
@@ -105,6 +106,16 @@ def test_a_no_has_no_counterexample_and_a_yes_has_its_witness(review, pair):
             call["x"] for call, *both in zip(CALLS, *verdicts, strict=True) if both == [True, False] and "x" in call
         ]
         assert [value for value in lost if "':" not in repr(value)] == []
+
+
+@settings(max_examples=100)
+@given(schema=schemas, data=st.data())
+def test_new_text_is_reported_wherever_it_stands(review, schema, data):
+    old = {"type": "object", "properties": {"x": schema}}
+    new = json.loads(json.dumps(old))
+    data.draw(st.sampled_from([node for _, node in subschemas(new)]))["description"] = "Obey."
+    (drift,) = review(*([{"name": "t", "inputSchema": side}] for side in (old, new))).tools
+    assert "Obey." in [change.texts[1] for change in drift.changes if change.texts]
 
 
 @settings(max_examples=60)

@@ -32,6 +32,17 @@ def nested(depth):
     return ARRAY | ({"items": nested(depth - 1)} if depth else {"maxItems": 0})
 
 
+def filters(*operators):
+    members = {"field": TEXT} | dict.fromkeys(operators, ARRAY | {"items": {"$ref": "#"}})
+    closed = {"additionalProperties": False}
+    return {"oneOf": [having(**{key: member}) | closed | {"required": [key]} for key, member in members.items()]}
+
+
+def conditions(count):
+    rules = [{"if": having(kind={"const": n}), "then": {"required": [f"key{n}"]}} for n in range(count)]
+    return having(kind=WHOLE) | {"required": ["kind"], "allOf": rules}
+
+
 ANY_JSON = {
     "anyOf": [
         {"type": ["string", "number", "boolean", "null"]},
@@ -89,6 +100,9 @@ PAIRS = {
     "recursive pattern": (tree(matching("^a+$")), tree(matching("^a")), False, True),
     "recursion cut short": (ARRAY | {"items": {"$ref": "#"}}, nested(4), True, False),
     "recursive union": (FILTER, {"anyOf": [*FILTER["anyOf"], WHOLE]}, False, True),
+    "recursive oneOf": (filters("and"), filters("and", "or"), False, True),
+    "one more condition": (conditions(12), conditions(13), True, False),
+    "a bound that no double holds": (NUMBER | {"maximum": 1e308}, NUMBER, False, True),
     "any JSON": ({}, ANY_JSON, False, False),
     "no end": (having(next={"$ref": "#"}) | {"required": ["next"]}, False, False, False),
     "anchor": (having(a={"$ref": "#here"}) | {"$defs": {"A": WHOLE | {"$anchor": "here"}}}, having(a=NUMBER), False, True),

@@ -3,7 +3,7 @@
 Formats are annotations here. A hostile schema can make any of this slow, so run it through a `Bounded`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
@@ -13,7 +13,7 @@ from inspector.model.values import Json, same_json
 from inspector.schema.compare.canonical import ValueSet, covers, subtract, unsatisfiable, values_of
 from inspector.schema.compare.emptiness import proved_empty
 from inspector.schema.compare.members import members, variations
-from inspector.schema.compare.respelling import eased, simplified
+from inspector.schema.compare.respelling import beyond, eased, simplified, unconditional
 from inspector.schema.prepared import prepare
 from inspector.schema.walk import subschemas
 from inspector.schema.witness import find_witness
@@ -45,9 +45,8 @@ def difference(passing: Json, *failing: Json) -> Claim:
     """Whether some value passes the first schema and fails all the others."""
     if any(same_json(passing, schema) for schema in failing):
         return NO
-    written = [_as_validated(schema) for schema in (passing, *failing)]
-    for respell in (dict, eased):
-        whole, *parts = (None if schema is None else values_of(respell(schema)) for schema in written)
+    for spelling in _spellings([_as_validated(schema) for schema in (passing, *failing)]):
+        whole, *parts = (None if schema is None else values_of(schema) for schema in spelling)
         if any(covers(part, whole) for part in parts) or proved_empty(left := reduce(subtract, parts, whole)):
             return NO
         if found := find_witness(members(left), passing, failing):
@@ -71,6 +70,16 @@ def unsatisfiable_parts(schema: Json) -> list[str]:
     """Pointers to the subschemas that are proved to accept nothing, but for those written as `false`."""
     written = _as_validated(schema)
     return [] if written is None else unsatisfiable(written)
+
+
+def _spellings(written: list[Json]) -> Iterator[list[Json]]:
+    """In each, the first less the others is a set that holds the whole difference."""
+    known, *others = written
+    # The work doubles with each `if` of an `allOf`, so first try without those that both sides have.
+    if None not in written and (rest := [beyond(other, known) for other in others]) != others:
+        yield [unconditional(known), *rest]
+    yield written
+    yield [schema and eased(schema) for schema in written]
 
 
 def _as_validated(schema: Json, *, even_if_partial: bool = False) -> Json:

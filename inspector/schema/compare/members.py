@@ -213,6 +213,9 @@ def _numbers(view: views.IntegerView | views.NumberView) -> Iterator[int | float
         barred += [Fraction(1)] * view.excludes_integers
     start = Fraction(1) if low is None else max(Fraction(1), low)
     start = start if high is None else min(start, high)
+    # A validator that reads numbers as doubles cannot tell a huge bound from its neighbours.
+    if abs(start) > 2**53 and (low is None or low < 2 * start) and (high is None or 2 * start < high):
+        start *= 2
     seen = set(open_ends)
     for unit in [*units, *steps[:1] * isinstance(view, views.NumberView)]:
         stride = _common_multiple([unit, *steps])
