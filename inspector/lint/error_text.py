@@ -15,17 +15,19 @@ _REACH = 600  # how far from a complaint its place may be named
 _ESCAPED_QUOTE = re.compile(r"\\u00(?:22|27|60)|&quot;|&#x?(?:39|27);")
 _TOOL_NAME = re.compile(
     r"schema for function (\S+?):|because (\S+) functionDeclaration|declaration found: ([\w.:-]*\w)"
-    r"|the tool (\S+) is already",
+    r"|the tool (\S+) is already|validate tool (\S+?):",
     re.IGNORECASE,
 )
 _TOOL_INDEX = re.compile(
     r"(?:\btools(?:\[(?P<group>\d{1,6})\])\.)?function_?declarations\[(?P<declaration>\d{1,6})\]"
-    r"|\b(?:tools|functions)[.\[](?P<index>\d{1,6})\]?(?P<member>\.member)?",
+    r"|\b(?:tools|functions)(?:[.\[]|, )(?P<index>\d{1,6})\]?(?P<member>\.member)?",
     re.IGNORECASE,
 )
 _HISTORY = re.compile(r"\b(?:messages|input|contents)(?:\.\[\d+\]|[.\[]\d+\]?)(?:\.\w+|\[\d+\])*")
 _CONTEXT = re.compile(r"in context=\(([^()]*)\)", re.IGNORECASE)
 _GEMINI_PATH = re.compile(r"\]\.parameters((?:\.(?:properties\[[^\]]*\](?:\.value)?|items|any_of\[\d{1,6}\]))*)")
+_EXTRA_FIELD = re.compile(r"\btools\.\d+\.(?:custom\.)?(\w+): extra inputs", re.IGNORECASE)
+_VERTEX_PATH = re.compile(r"functionDeclaration parameters\.(\S+) schema")
 _GEMINI_STEP = re.compile(r"properties\[([^\]]*)\](\.value)?|any_of\[(\d+)\]|items")
 
 
@@ -39,6 +41,7 @@ class Complaint:
     # Within the schema; None if it names no place. After "properties", an integer is a position.
     schema_path: Path | None = None
     history_path: str | None = None
+    field: str | None = None  # of the tool, which the provider does not know
 
 
 def normalise(text: str) -> str:
@@ -85,6 +88,7 @@ def _complaint(before: str, after: str, rule_ids: tuple[str, ...]) -> Complaint:
         index_as_said=indexed[0] if indexed else "",
         schema_path=_schema_path(sentence),
         history_path=history[0] if history else None,
+        field=field[1] if (field := _last(_EXTRA_FIELD, sentence)) else None,
     )
 
 
@@ -101,6 +105,8 @@ def _index(found: re.Match[str]) -> tuple[int, ...]:
 def _schema_path(sentence: str) -> Path | None:
     if context := _last(_CONTEXT, sentence):
         return tuple(filter(None, map(str.strip, context[1].split(","))))
+    if dotted := _last(_VERTEX_PATH, sentence):
+        return tuple(step for name in dotted[1].split(".") for step in ("properties", name))
     if (found := _last(_GEMINI_PATH, sentence)) is None:
         return None
     path: list[str | int] = []

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from inspector.lint.error_text import Complaint, complaints
+from inspector.lint.judging import subject_of
 from inspector.lint.marking import Marker
 from inspector.lint.providers import PROVIDERS, RULES
 from inspector.lint.report import Explanation, Objection, Review, ToolReview
@@ -20,10 +21,11 @@ Candidate = tuple[ToolReview | None, Objection]
 def explain(reading: Reading, review: Review) -> tuple[Explanation, ...]:
     # An error body often says each thing twice: in its message, and in its details.
     found: dict[tuple[str, str | None], Explanation] = {}
-    for error in reading.provider_errors:
-        for complaint in complaints(error):
-            explanation = _explain(complaint, reading, review)
-            found.setdefault((explanation.finding.message, explanation.finding.pointer), explanation)
+    said = [complaint for error in reading.provider_errors for complaint in complaints(error)]
+    # An error that was pasted over several lines also arrives line by line, and most lines mean nothing alone.
+    for complaint in [complaint for complaint in said if complaint.rule_ids] or said:
+        explanation = _explain(complaint, reading, review)
+        found.setdefault((explanation.finding.message, explanation.finding.pointer), explanation)
     return tuple(found.values())
 
 
@@ -40,7 +42,10 @@ def _explain(complaint: Complaint, reading: Reading, review: Review) -> Explanat
     rule = RULES[provider][complaint.rule_ids[0]]
     if rule.meaning or complaint.history_path:
         return _unconfirmed(complaint, _about_request(complaint, rule, reading), provider, None)
-    elsewhere = {other: None for name in providers for other, _ in _raised(complaint, review, name) if other}
+    if tool and complaint.field in subject_of(tool.tool).body:
+        message = f"The error is about {_title(tool)}. That endpoint does not take `{complaint.field}`; leave it out"
+        return _unconfirmed(complaint, message, provider, tool)
+    elsewhere = [pair for name in providers for pair in _raised(complaint, review, name) if pair[0]]
     if tool:
         message = f"The error points at {_title(tool)}, but we find no such fault there ({rule.code})"
     elif said := complaint.tool_name or complaint.index_as_said:
@@ -48,9 +53,14 @@ def _explain(complaint: Complaint, reading: Reading, review: Review) -> Explanat
     else:
         message = f"The error means {rule.code}, but we find no such fault"
     if elsewhere:
-        message += f". That fault is in {named(other.tool.name for other in elsewhere)}: a client may have added tools"
+        names = dict.fromkeys(other.tool.name for other, _ in elsewhere if other)
+        message += f". That fault is in {named(names)}: a client may have added tools"
     message += ". Give the request exactly as it was sent"
-    return _unconfirmed(complaint, message, provider, tool or next(iter(elsewhere), None))
+    if elsewhere and not tool:
+        other, objection = elsewhere[0]
+        finding = replace(objection.finding, code="provider-error", severity="error", message=message)
+        return Explanation(complaint.quote, finding, provider, other)
+    return _unconfirmed(complaint, message, provider, tool)
 
 
 def _providers(complaint: Complaint, review: Review) -> Iterator[str]:
@@ -71,7 +81,9 @@ def _raised(complaint: Complaint, review: Review, provider: str) -> list[Candida
 
 def _tool_meant(complaint: Complaint, review: Review) -> ToolReview | None:
     if complaint.tool_name:
-        found = [item for item in review.tools if item.tool.name == complaint.tool_name]
+        # Clients put a server's name before its tools'. The longest name that fits is the one meant.
+        endings = [complaint.tool_name[start.end() :] for start in re.finditer(r"^|[_.:/-]", complaint.tool_name)]
+        found = [item for name in reversed(endings) for item in review.tools if name and item.tool.name == name]
     else:
         found = [item for item in review.tools if _stands_at(item.tool.path, complaint.tool_index)]
     return found[-1] if found else None
@@ -103,6 +115,7 @@ def _fitting(complaint: Complaint, raised: list[Candidate], tool: ToolReview | N
 def _naming_most(complaint: Complaint, raised: list[Candidate]) -> list[Candidate]:
     """An error often names the keyword or the property: "Missing 'sugar'"."""
     words = set(re.findall(r"[\w$-]+", complaint.quote.rpartition("),")[2]))
+    raised = [pair for pair in raised if not complaint.field or pair[1].finding.pointer == f"/{complaint.field}"]
     naming = [pair for pair in raised if words & set(from_pointer(pair[1].finding.pointer or "")[-1:])]
     return naming or raised
 
@@ -113,6 +126,11 @@ def _pointer_meant(complaint: Complaint, tool: ToolReview) -> str | None:
         return None
     path = tool.tool.schema_path
     for step in complaint.schema_path:
+        # Vertex AI's paths pass through arrays without a word.
+        while step == "properties" and value_at(tool.tool.definition, (*path, step)) is None:
+            if not isinstance(value_at(tool.tool.definition, (*path, "items")), dict):
+                break
+            path = (*path, "items")
         if isinstance(step, int):
             names = list(properties_of(value_at(tool.tool.definition, path[:-1])))
             step = names[step] if step < len(names) else step
@@ -129,10 +147,11 @@ def _pointer_meant(complaint: Complaint, tool: ToolReview) -> str | None:
 def _confirmed(complaint: Complaint, provider: str, candidates: list[Candidate]) -> Explanation:
     tool, objection = candidates[0]
     about = _title(tool) if tool else "the request as a whole"
-    if tool and complaint.index_as_said:
-        about += f" (`{complaint.index_as_said}`)"
-    # The provider has now said it, which settles any doubt about the rule.
-    message = f"The error is about {about}. {objection.finding.message.removesuffix('. ' + objection.rule.doubt)}"
+    if tool and (said := complaint.tool_name or complaint.index_as_said) and said != tool.tool.name:
+        about += f" (`{said}`)"
+    # The provider has now said it, which settles the doubt that a warning ends with.
+    fault = objection.finding.message
+    message = f"The error is about {about}. {fault.rpartition('. ')[0] if fault.endswith('.') else fault}"
     if len(candidates) > 1:
         message += f". It fits {len(candidates)} places, of which this is the first"
     finding = replace(objection.finding, code="provider-error", severity="error", message=message)
@@ -154,7 +173,7 @@ def _unconfirmed(
 ) -> Explanation:
     finding = Finding("provider-error", severity, Hop.PRESENT, message)
     if tool:
-        pointer = _pointer_meant(complaint, tool) or to_pointer((*tool.tool.body_path, "name"))
+        pointer = _pointer_meant(complaint, tool) or to_pointer((*tool.tool.body_path, complaint.field or "name"))
         finding = Marker(tool.tool)(replace(finding, pointer=pointer))
     return Explanation(complaint.quote, finding, provider, tool)
 

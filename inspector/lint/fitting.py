@@ -161,7 +161,7 @@ def _carried_over(tool: Tool, provider: Provider) -> tuple[dict[str, Json], list
     if tool.shape == "schema":
         body["name"] = _PLACEHOLDER_NAME
         edits.append(f"Named the tool `{_PLACEHOLDER_NAME}`, since a bare schema has no name")
-    if isinstance(written.get("description"), str):
+    if written.get("description") is not None:
         body["description"] = written["description"]
     translated = tool.schema != value_at(tool.definition, tool.schema_path or ())
     body["parameters"] = tool.schema if translated else subject.schema

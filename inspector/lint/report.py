@@ -52,7 +52,11 @@ class ToolReview:
 
     def verdict(self, provider: str) -> Verdict:
         found = verdict_of(self.objections[provider])
-        return "unchecked" if self.unchecked and found == "accepted" else found
+        if found != "accepted":
+            return found
+        # No rule names a dangling `$ref` or a broken pattern, but nothing says that they pass.
+        is_unusable = any(finding.severity == "error" for finding in self.contract_beside(provider))
+        return "unchecked" if self.unchecked else "doubtful" if is_unusable else found
 
 
 # One fault, as a provider's rule and as a defect of the schema.
@@ -60,6 +64,7 @@ _FAMILIES = {
     **dict.fromkeys(("outdated-keyword", "root-not-object"), "invalid-schema"),
     **dict.fromkeys(("dangling-ref", "remote-ref"), "unsupported-ref"),
     "endless-ref": "recursive-schema",
+    "host-only-field": "invalid-field",
 }
 
 

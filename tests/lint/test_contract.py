@@ -98,3 +98,9 @@ def test_work_that_is_stopped_never_looks_like_a_pass(review):
     assert review_verdict(reviewed, "mcp") == "An MCP client should accept `find`; the review is incomplete."
     assert ([finding.code for finding in item.findings], item.verdict("mcp")) == (["review-incomplete"], "accepted")
     assert review(tool(), bounded=stop_all).tools[0].verdict("mcp") == "unchecked"
+
+
+def test_an_unusable_schema_is_never_shown_as_accepted(review):
+    schema = {"type": "object", "properties": {"a": {"$ref": "#/$defs/missing"}}}
+    (item,) = review({"name": "find", "inputSchema": schema}).tools
+    assert {item.verdict(name) for name in ("openai", "anthropic", "mcp")} == {"doubtful"}

@@ -72,6 +72,15 @@ CASES = [
     (bedrock("a", "b", "a"), "ValidationException: The tool a is already defined at toolConfig.tools.0.", "bedrock", "a", "/toolSpec/name"),
     (bedrock("a", schema=closed(**{"a b": STRING})), "ValidationException: The model returned the following errors: tools.0.custom.input_schema.properties: Property keys should match pattern",
      "bedrock", "a", "/toolSpec/inputSchema/json/properties/a b"),
+    ([{"name": "list", "inputSchema": LISTS}, {"name": "wc_list", "inputSchema": LISTS}], body("Invalid schema for function 'mcp_shop_wc_list': In context=('properties', 'a'), array schema missing items."),
+     "openai", "wc_list", "/inputSchema/properties/a"),
+    (gemini(closed(b={}, a={"type": "array", "items": closed(b={})})), "Unable to submit request because `t0` functionDeclaration `parameters.a.b` schema didn't specify the schema type field.",
+     "gemini", "t0", "/parameters/properties/a/items/properties/b"),
+    (gemini({"properties": {"a": STRING}}), "INVALID_ARGUMENT:\nUnable to submit request because `t0` functionDeclaration parameters schema should be of type OBJECT",
+     "gemini", "t0", "/parameters"),
+    (anthropic(GOOD, GOOD, tags=[], kind="x"), body("tools.1.custom.kind: Extra inputs are not permitted"), "anthropic", "t1", "/kind"),
+    ([{"name": "a", "inputSchema": GOOD}, {"name": "b", "inputSchema": {}}], 'Failed to fetch tools: Invalid input: expected "object"',
+     "mcp", "b", "/inputSchema"),
 ]
 # fmt: on
 
@@ -109,6 +118,8 @@ def test_each_complaint_of_one_error_is_explained_once(review):
         ("tools.0.custom.input_schema: JSON schema is invalid.", "points at `t0`, but we find no such fault there"),
         ("tools.37.custom.input_schema: JSON schema is invalid.", "`tools.37`, which this input does not have"),
         ("tools.37.custom.input_schema: JSON schema is invalid.", "That fault is in `t1`"),
+        ("tools.0.custom.input_schema: Extra inputs are not permitted", "does not take `input_schema`"),
+        ("Request contains an invalid argument.", "does not say what"),
         ("The compiled grammar is too large", "a size limit that is not published"),
         ("messages.2: `tool_use` ids were found without `tool_result` blocks immediately after", "at `messages.2`"),
         ("tools.1.custom: something quite new", "We do not know this error's wording, but it points at `t1`"),

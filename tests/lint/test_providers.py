@@ -71,6 +71,8 @@ CASES = {
         ("oa-name", E, "/name", tool(name=""), plain()),
         ("oa-name-length", W, "/name", tool(name="a" * 65), tool(name="a" * 64)),
         ("oa-name-length", E, "/name", tool(name="a" * 129), tool()),
+        ("oa-fields", E, "/description", tool(description=["Find."]), tool(description=None)),
+        ("oa-fields", E, "/strict", tool(strict="true"), tool(strict=False)),
         ("oa-count", E, None, many(129), many(128)),
         ("oa-count", W, None, [{"type": "function", **item} for item in many(129)], [FLAT]),
         ("oa-shape", E, "", {"model": "m", "messages": [], "tools": [FLAT]},
@@ -119,6 +121,8 @@ CASES = {
         ("oas-chars", E, X + "/enum", strict_x(words(200, 600)), strict_x(words(200, 599))),
     ],
     "anthropic": [
+        ("an-fields", W, "/description", tool(description=None), tool(description="")),
+        ("an-extra", W, "/tags", {"name": "a", "input_schema": plain(), "tags": []}, tool(tags=[])),
         ("an-name", E, "/name", tool(name="a b"), tool(name="1-a")),
         ("an-name-length", E, "/name", tool(name="a" * 129), tool(name="a" * 128)),
         ("an-unique", E, "/name", [tool(), tool()], [tool(), tool(name="Find")]),
@@ -164,6 +168,9 @@ CASES = {
          many(2, closed(**fields(8, {"anyOf": [STRING, NULL]})))),
     ],
     "gemini": [
+        ("ge-fields", E, "/description", tool(description={}), tool(description=None)),
+        ("ge-extra", W, "/strict", {"functionDeclarations": [tool(strict=True)]}, {"functionDeclarations": [tool()]}),
+        ("ge-members-only", W, f"{X}/properties", with_x({**plain(a=STRING), **STRING}), with_x(plain(a=STRING))),
         ("ge-name", E, "/name", tool(name="a/b"), tool(name="_a.b:c-d")),
         ("ge-name-start", E, "/name", tool(name="3d"), tool(name="d3")),
         ("ge-name-length", W, "/name", tool(name="a" * 65), tool(name="a" * 64)),
@@ -195,6 +202,7 @@ CASES = {
                       "required": ["x", "y"]})),
     ],
     "bedrock": [
+        ("be-fields", E, "/description", tool(description=7), tool()),
         ("be-name", E, "/name", tool(name="a.b"), tool(name="1-a")),
         ("be-name-length", E, "/name", tool(name="a" * 65), tool(name="a" * 64)),
         ("be-unique", E, "/name", [tool(), tool()], many(200)),
@@ -208,6 +216,8 @@ CASES = {
         ("ans-closed", W, "/parameters", tool(strict=True), tool(closed(x={**STRING, "minLength": 1}), strict=True)),
     ],
     "mcp": [
+        ("mcp-fields", E, "/annotations/readOnlyHint", tool(annotations={"readOnlyHint": "true"}), tool()),
+        ("mcp-fields", W, "/annotations", tool(annotations=None), tool()),
         ("mcp-name", W, "/name", tool(name="a b"), tool(name="a.b")),
         ("mcp-name", E, "/name", tool(name=""), tool()),
         ("mcp-name-length", W, "/name", tool(name="a" * 129), tool(name="a" * 128)),

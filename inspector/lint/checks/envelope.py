@@ -1,12 +1,16 @@
 """The name, the description and the wrapper: everything around the schema."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from inspector.lint.rules import Check, Fault, Request, RequestCheck
-from inspector.lint.subject import Subject
+from inspector.lint.subject import Subject, value_at
+from inspector.lint.wrappers import OWN_FIELDS
 from inspector.model.values import Json
 from inspector.schema.values import show
+
+_KINDS = {str: "a string", bool: "true or false", dict: "an object"}
+_COMMON_FIELDS = {"name", "description", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"}
 
 
 def name_of(subject: Subject) -> Json:
@@ -67,6 +71,36 @@ def description_not_empty(subject: Subject) -> Iterator[Fault]:
     if subject.body.get("description") == "":
         message = f"The description is empty; {subject.who} wants at least one character, or no `description`"
         yield Fault((*subject.body_path, "description"), message, "empty")
+
+
+def field_kinds(kinds: Mapping[str, type], *, null_doubt: str | None = None) -> Check:
+    """A key of `kinds` may be dotted. Null passes for a field left out, unless there is a `null_doubt`."""
+
+    def check(subject: Subject) -> Iterator[Fault]:
+        for dotted, kind in kinds.items():
+            *steps, key = dotted.split(".")
+            holder = value_at(subject.body, tuple(steps))
+            if not isinstance(holder, dict) or key not in holder or isinstance(value := holder[key], kind):
+                continue
+            if value is not None or null_doubt:
+                message = f"`{dotted}` is {show(value)}; {subject.who} needs {_KINDS[kind]}, or no `{key}`"
+                doubt = null_doubt if value is None and null_doubt else ""
+                yield Fault((*subject.body_path, *steps, key), message, f"not {_KINDS[kind]}", doubt)
+
+    return check
+
+
+def own_fields_only(family: str) -> Check:
+    """Only in the provider's own wrapper: a client that converts another's leaves the rest behind."""
+
+    def check(subject: Subject) -> Iterator[Fault]:
+        if subject.shape == family and subject.body.get("type") in (None, "custom"):
+            for key, value in subject.body.items():
+                if value is not None and key not in OWN_FIELDS[family] and key not in _COMMON_FIELDS:
+                    message = f"{subject.who} refuses a field that it does not know, and its SDK has no `{key}` here"
+                    yield Fault((*subject.body_path, key), message, "unknown field")
+
+    return check
 
 
 def property_names(pattern: str, in_words: str, *, nested: bool = False) -> Check:

@@ -1,12 +1,13 @@
-"""New names for tools and properties."""
+"""New names for tools and properties, and fields that must go."""
 
 import hashlib
 import re
 from urllib.parse import unquote
 
 from inspector.lint.rules import Fault
-from inspector.lint.subject import Subject
+from inspector.lint.subject import Subject, value_at
 from inspector.model.values import to_pointer
+from inspector.schema.values import show
 from inspector.schema.walk import subschemas
 
 _LENGTH = 64  # what every provider takes
@@ -38,9 +39,9 @@ def _rename(subject: Subject, name: str) -> str:
     return f"Renamed the tool to `{name}`; the host must map it back"
 
 
-def drop_description(subject: Subject, fault: Fault) -> str:
-    del subject.body["description"]
-    return "Removed the empty description"
+def drop_field(subject: Subject, fault: Fault) -> str:
+    value = value_at(subject.definition, fault.path[:-1]).pop(fault.path[-1])
+    return f"Removed `{fault.path[-1]}`, which was {show(value)}"
 
 
 def respell_property(subject: Subject, fault: Fault) -> str:

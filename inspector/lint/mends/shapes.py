@@ -201,7 +201,7 @@ def close_object(subject: Subject, fault: Fault) -> str | None:
         return _distribute(subject, part)
     # Closing a map or a free-form object would leave only `{}`, which is no version of the same tool.
     takes_keys = part.schema.get("additionalProperties") not in (None, False)
-    if not part.properties and (takes_keys or (part.parent and "properties" not in part.schema)):
+    if not part.properties and (takes_keys or part.parent):
         return None
     part.schema["additionalProperties"] = False
     return f"Closed {part.title} to undeclared keys"

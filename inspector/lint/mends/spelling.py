@@ -34,9 +34,11 @@ def respell_keyword(subject: Subject, fault: Fault) -> str | None:
     if not path or not isinstance(holder, dict) or path[-1] not in holder:
         return None
     keyword, value = str(path[-1]), holder[path[-1]]
-    if path[-2:-1] == ("properties",) and isinstance(value, str) and value.lower() in _TYPES:
+    takes_a_schema = keyword == "items" or path[-2:-1] == ("properties",)
+    if takes_a_schema and isinstance(value, str) and value.lower() in _TYPES:
         return _set(holder, keyword, {"type": _TYPES[value.lower()]})
-    if value is None or (value == [] and keyword == "properties"):
+    # PHP and Lua cannot tell an empty array from an empty object.
+    if value is None or (keyword, value) in (("properties", []), ("required", {})):
         del holder[keyword]
         return f"Removed `{keyword}`, which was {show(value)}"
     if keyword == "type":

@@ -115,6 +115,18 @@ def _items_only_on_arrays(subject: Subject) -> Iterator[Fault]:
             yield keyword_fault(part, "items", message, "not on an array")
 
 
+def _members_only_on_objects(subject: Subject) -> Iterator[Fault]:
+    for part in subject.parts[1:]:
+        for keyword in ("properties", "required"):
+            if (
+                part.schema.get(keyword)
+                and isinstance(part.schema[keyword], dict | list)
+                and "object" not in part.types
+            ):
+                message = f"Gemini allows `{keyword}` only on the type object, which {part.title} does not have"
+                yield keyword_fault(part, keyword, message, "not on an object")
+
+
 def _objects_have_properties(subject: Subject) -> Iterator[Fault]:
     for part in subject.parts:
         if "object" in part.types and not part.properties:
@@ -137,11 +149,14 @@ SUBSET_RULES = (
     Rule("ge-items-list", "unsupported-keyword", "spec", GEMINI_SDK, _subset(keywords.items_is_not_a_list),
          says=r"unknown name items at \S+ proto field is not repeating"),
     Rule("ge-enum", "unsupported-enum", "seen", REPORTS, _subset(_string_enums),
-         says=r"enum\[\d+\] \(type_string\)|enum: only allowed for string type|enum\[\d+\]: cannot be empty"),
+         says=r"enum\[\d+\] \(type_string\)|enum: only allowed for string type|enum\[\d+\]: cannot be empty"
+              r"|for schema with enum values"),
     Rule("ge-items", "array-without-items", "seen", REPORTS, _subset(structure.arrays_have_items),
          says=r"items: missing field"),
     Rule("ge-items-only", "unsupported-keyword", "seen", REPORTS, _subset(_items_only_on_arrays),
          says=r"field predicate failed: \$type == type\.array"),
+    Rule("ge-members-only", "unsupported-keyword", "weak", REPORTS, _subset(_members_only_on_objects),
+         says=r"(properties|required): only allowed for object type", doubt="This rests on few reports."),
     Rule("ge-required", "required-not-declared", "seen", REPORTS, _subset(structure.required_is_declared),
          says=r"property is not defined"),
     Rule("ge-type", "missing-type", "seen", REPORTS, _subset(structure.parts_have_types()),
@@ -172,6 +187,10 @@ RULES = (
     Rule("ge-count", "too-many-tools", "spec", GEMINI_SDK, across=envelope.tool_count(512),
          says=r"function declarations can be specified"),
     Rule("ge-exclusive", "wrong-wrapper", "spec", GEMINI_SDK, _one_schema),
+    Rule("ge-fields", "invalid-field", "spec", GEMINI_SDK, envelope.field_kinds({"description": str}),
+         names.drop_field),
+    Rule("ge-extra", "invalid-field", "spec", GEMINI_SDK, envelope.own_fields_only("gemini"),
+         says=r"unknown name \S+ at \S+ cannot find field", doubt="Its fields change often."),
     Rule("ge-root", "root-not-object", "spec", GEMINI_SDK,
          structure.root_is_object(optional=True, any_case=True), shapes.object_root,
          says=r"parameters schema should be of type object"),
@@ -181,6 +200,9 @@ RULES = (
     *SUBSET_RULES,
     Rule("ge-ref-loop", "recursive-schema", "seen", REPORTS, references.loops_can_end,
          says=r"ref loops are only supported if"),
+    Rule("ge-unnamed", "provider-error", "seen", REPORTS, says=r"request contains an invalid argument",
+         meaning="Gemini refused something, and does not say what. It need not be a tool: send the request without "
+                 "them to see"),
     Rule("ge-size", "request-too-complex", "seen", REPORTS, says=r"too many states for serving",
          meaning="the schemas together pass a complexity limit that is not published. Shorten long names and enums, "
                  "and drop large array and number bounds"),

@@ -17,6 +17,11 @@ from inspector.schema.walk import subschemas
 _HEADER = "x-mcp-header"
 _HTTP_TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _OBJECT_OUTPUT_VERSIONS = ("2025-06-18", "2025-11-25")
+_FIELDS = {
+    **dict.fromkeys(("description", "title", "annotations.title"), str),
+    **dict.fromkeys(("annotations", "_meta"), dict),
+    **{f"annotations.{name}Hint": bool for name in ("readOnly", "destructive", "idempotent", "openWorld")},
+}
 _ADVICE = "The specification only advises this."
 
 
@@ -83,7 +88,11 @@ RULES = (
     Rule("mcp-name-length", "tool-name-too-long", "spec", MCP_SPEC, envelope.name_length(128), names.shorten_name,
          doubt=_ADVICE),
     Rule("mcp-unique", "duplicate-tool-name", "spec", MCP_SPEC, across=envelope.unique_names, doubt=_ADVICE),
-    Rule("mcp-root", "root-not-object", "spec", MCP_SPEC, structure.root_is_object(optional=False), shapes.object_root),
+    Rule("mcp-fields", "invalid-field", "spec", MCP_SPEC,
+         envelope.field_kinds(_FIELDS, null_doubt="Python's SDK takes a null; TypeScript's refuses the list."),
+         names.drop_field),
+    Rule("mcp-root", "root-not-object", "spec", MCP_SPEC, structure.root_is_object(optional=False), shapes.object_root,
+         says=r"inputschema, type ?\]|invalid input: expected object(?!,)"),
     Rule("mcp-valid", "invalid-schema", "spec", MCP_SPEC, structure.valid_as_declared, spelling.respell_keyword),
     Rule("mcp-output-valid", "invalid-schema", "spec", MCP_SPEC, _valid_output, spelling.respell_keyword),
     Rule("mcp-output-root", "root-not-object", "spec", MCP_OLDER_SPEC, _object_output),
