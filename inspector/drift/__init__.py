@@ -13,7 +13,7 @@ from inspector.drift.sides import Side, gaps, new_shadows
 from inspector.drift.tools import added_tool, compare_tools, removed_tool
 from inspector.model.calls import Reading
 from inspector.model.limits import Bounded, unbounded
-from inspector.model.wording import shortened
+from inspector.schema.values import ticked
 
 __all__ = ["compare_tools", "review_drift"]
 
@@ -57,7 +57,7 @@ def _server_changes(sides: Both[Side], names: Set[str]) -> Iterator[Change]:
         yield text_change(what, old, new, ("instructions",), code="instructions-changed", importance=95)
         yield from new_concerns({"instructions": old}, {"instructions": new}, names)
     for tool in new_shadows(sides):
-        what = f"another definition of `{shortened(tool.name, 120)}`" if tool.name else "a tool with no name"
+        what = f"another definition of {ticked(tool.name)}" if tool.name else "a tool with no name"
         texts = ("", tool.description) if tool.description else None
         yield Change("tool-added", "silent", "", f"now also lists {what}", 90, texts)
         yield from new_concerns(None, tool.definition, names, (tool.name,))

@@ -8,6 +8,7 @@ from inspector.drift.report import Change
 from inspector.drift.wording import Concern, ConcernKind, hidden_text, suspicious_text, texts_in
 from inspector.model.values import Json, Path, to_pointer
 from inspector.model.wording import listed, shortened
+from inspector.schema.values import ticked
 
 _WEIGHTS: dict[ConcernKind, float] = {
     "hidden": 99,
@@ -77,5 +78,5 @@ def _subject(path: Path) -> str:
     key = next(step for step in reversed(("text", *path)) if isinstance(step, str))
     if path[-2:-1] == ("properties",):
         return f"the name `{'.'.join(names)}`"
-    what = f"the {key}" if key in ("description", "title", "name", "default") else f"`{shortened(key, 40)}`"
+    what = f"the {key}" if key in ("description", "title", "name", "default") else ticked(key)
     return f"{what} of `{'.'.join(names)}`" if names else what

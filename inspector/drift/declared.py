@@ -5,9 +5,9 @@ No real caller sent it, so what breaks is judged on these values alone.
 """
 
 from inspector.drift.forms import in_place
-from inspector.drift.keywords import UNIONS
 from inspector.drift.normal import Node, Normal
 from inspector.model.values import Json
+from inspector.schema.lookup import UNIONS
 from inspector.schema.walk import children
 
 _MAPS = ("properties", "patternProperties")

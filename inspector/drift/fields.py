@@ -1,8 +1,6 @@
 """Changes to a tool outside its schemas: the description, titles, hints, `strict`, and whatever else it holds."""
 
 from collections.abc import Iterator
-from functools import reduce
-from operator import getitem
 from typing import NamedTuple
 
 from inspector.drift.edits import Both
@@ -10,6 +8,7 @@ from inspector.drift.notes import ABSENT, text_change, value_changes
 from inspector.drift.report import Change, Impact
 from inspector.model.calls import Tool, ToolShape
 from inspector.model.values import Json, Path, same_json, to_pointer
+from inspector.schema.lookup import value_at
 from inspector.schema.values import show
 
 _OUTPUT_KEYS = ("outputSchema", "output_schema", "responseJsonSchema", "response_json_schema", "response")
@@ -176,7 +175,7 @@ def _same_shape(tools: Both[Tool]) -> bool:
 
 
 def _body(tool: Tool) -> dict[str, Json]:
-    body = reduce(getitem, tool.body_path, tool.definition)
+    body = value_at(tool.definition, tool.body_path)
     return body if isinstance(body, dict) and tool.shape != "schema" else {}
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from inspector.drift.edits import Both
-from inspector.drift.keywords import CONSTRAINTS, UNIONS
+from inspector.drift.keywords import CONSTRAINTS
 from inspector.drift.matching import best_pairs, name_parts, overlap
 from inspector.drift.normal import Node, Normal
 from inspector.drift.words import content_words
 from inspector.model.values import Json
+from inspector.schema.lookup import UNIONS
 from inspector.schema.values import type_of
 from inspector.schema.walk import IN_PLACE, children
 

@@ -3,8 +3,8 @@
 from itertools import chain
 
 from inspector.schema.dialects import DRAFT_4, DRAFT_6, DRAFT_7, DRAFT_2019, DRAFT_2020
+from inspector.schema.lookup import UNIONS
 
-UNIONS = ("anyOf", "oneOf")
 SET_LIKE = frozenset({"type", "enum", "required", "allOf", *UNIONS})
 SPELLING = frozenset({"$schema", "$anchor"})
 

@@ -6,9 +6,10 @@ from contextlib import suppress
 from functools import cached_property
 from hashlib import blake2b
 
-from inspector.drift.keywords import CONSTRAINTS, IGNORED_BY, SET_LIKE, SPELLING, UNIONS
+from inspector.drift.keywords import CONSTRAINTS, IGNORED_BY, SET_LIKE, SPELLING
 from inspector.model.values import Json, Path, same_json
 from inspector.schema.dialects import DRAFT_2019, DRAFT_2020
+from inspector.schema.lookup import UNIONS
 from inspector.schema.soundness import choose_dialect
 from inspector.schema.walk import APPLICATORS, DEFINITIONS, IN_PLACE, NAMED, References
 

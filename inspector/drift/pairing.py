@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from inspector.drift.matching import best_pairs, name_parts, overlap
 from inspector.drift.words import content_words
 from inspector.model.calls import Tool
+from inspector.schema.lookup import properties_of, required_of
 
 _LEAST_LIKENESS = 0.62
 
@@ -22,10 +23,7 @@ def pair_tools(old: Mapping[str, Tool], new: Mapping[str, Tool]) -> dict[str, st
 
 class _Traits:
     def __init__(self, tool: Tool) -> None:
-        schema = tool.schema if isinstance(tool.schema, dict) else {}
-        properties, required = schema.get("properties"), schema.get("required")
-        properties = properties if isinstance(properties, dict) else {}
-        needed = set(map(str, required)) if isinstance(required, list) else set()
+        properties, needed = properties_of(tool.schema), set(required_of(tool.schema))
         listed = {name for name, member in properties.items() if isinstance(member, dict) and "enum" in member}
         self.selectors = needed & (listed | {"method", "action", "operation"})
         self.parts = name_parts(tool.name)

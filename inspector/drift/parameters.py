@@ -8,7 +8,7 @@ from inspector.drift.normal import Node, Normal
 from inspector.drift.phrases import kinds
 from inspector.drift.report import Impact
 from inspector.model.values import Json, Path
-from inspector.model.wording import shortened
+from inspector.schema.values import ticked
 
 
 def parameter_edits(
@@ -82,7 +82,7 @@ class _Members:
         return self._edit("parameter-removed", message, name, 88, "breaking")
 
     def _rename(self, old: str, new: str) -> Edit:
-        said = f"looks renamed to `{shortened(new, 120)}`"
+        said = f"looks renamed to {ticked(new)}"
         required = Both(old in self._required.old, new in self._required.new)
         if required.old != required.new:
             said += ", which is required" if required.new else ", which is optional"
@@ -90,7 +90,7 @@ class _Members:
             {"allOf": [self._nodes.old, {"required": [old]}]}, {"allOf": [self._nodes.new, {"required": [new]}]}
         )
         rules = Both(*({"allOf": [self._rule(side, old), self._rule(side, new)]} for side in (0, 1)))
-        family = "" if self._site.in_result else f"`{shortened(old, 120)}` {said}"
+        family = "" if self._site.in_result else f"{ticked(old)} {said}"
         message = f"{self._site.name(old)} {said}"
         return Edit("parameter-renamed", message, self._path(new), self._site, forms, rules, 90, "breaking", family)
 

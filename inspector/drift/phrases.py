@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from inspector.drift.edits import Both
 from inspector.drift.forms import forms_of
-from inspector.drift.keywords import UNIONS
 from inspector.drift.normal import Node, Normal
 from inspector.model.values import Json
 from inspector.model.wording import counted, listed, shortened
-from inspector.schema.values import show
+from inspector.schema.lookup import UNIONS
+from inspector.schema.values import show, ticked
 
 _TYPES = {"integer": "an integer", "array": "an array", "object": "an object", "null": "null"}
 _BOUNDS = {"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
@@ -30,7 +30,7 @@ def describe(family: tuple[str, ...], name: str, nodes: Both[Node], normals: Bot
     if keyword == "type":
         return Phrase("type-changed", f"{name} was {kinds(old)}, and is now {kinds(new)}", 70)
     if keyword == "enum" and old.of("enum", list) and new.of("enum", list):
-        return _enum(name, old["enum"], new["enum"])
+        return _enum(name, old["enum"], new["enum"], normals.new)
     code = "constraint-changed" if keyword in UNIONS else _CODES.get(keyword, "bound-changed")
     weight = 40 if code == "bound-changed" else 60
     if before is None or after is None:
@@ -69,7 +69,7 @@ def describe_form(form: Json) -> str:
     if tag := tag_of(form):
         return f"an object {tag}"
     if keys := form.of("required", list) or list(form.of("properties", dict)):
-        return "an object with " + listed([f"`{shortened(str(key), 40)}`" for key in keys], most=4)
+        return "an object with " + listed([ticked(str(key)) for key in keys], most=4)
     return "any object" if form.get("type") == ["object"] and not form.get("additionalProperties") else kinds(form)
 
 
@@ -77,7 +77,7 @@ def tag_of(form: Node) -> str:
     """As in 'where `kind` is "a"'; empty if no member has a fixed value."""
     for key, member in form.of("properties", dict).items():
         if isinstance(member, Node) and len(member.of("enum", list)) == 1:
-            return f"where `{shortened(key, 40)}` is {show(member['enum'][0])}"
+            return f"where {ticked(key)} is {show(member['enum'][0])}"
     return ""
 
 
@@ -85,16 +85,12 @@ def _type_word(node: Node) -> str:
     return listed([show(name) for name in node.of("type", list)], "or") or "not stated"
 
 
-def _enum(name: str, old: list[Json], new: list[Json]) -> Phrase:
-    before, after = ({_identity(value): value for value in values} for values in (old, new))
+def _enum(name: str, old: list[Json], new: list[Json], normal: Normal) -> Phrase:
+    before, after = ({normal.digest(value): value for value in values} for values in (old, new))
     gone = listed([show(value) for key, value in before.items() if key not in after], "or", 6)
     come = listed([show(value) for key, value in after.items() if key not in before], "or", 6)
     said = filter(None, [gone and f"can no longer be {gone}", come and f"can now be {come}"])
     return Phrase("enum-changed", f"{name} {', and '.join(said) or 'lists its values differently'}", 70 if gone else 55)
-
-
-def _identity(value: Json) -> str:
-    return repr(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def _demand(family: tuple[str, ...], node: Node, normal: Normal) -> str | None:
@@ -114,5 +110,5 @@ def _one_demand(keyword: str, value: Json) -> str | None:
     if keyword == "enum" and isinstance(value, list) and value:
         return "be " + listed([show(item) for item in value], "or", 6)
     if keyword == "pattern" and isinstance(value, str):
-        return f"match `{shortened(value, 80)}`"
+        return f"match {ticked(value)}"
     return {"multipleOf": f"be a multiple of {show(value)}", "uniqueItems": "have no repeats"}.get(keyword)

@@ -7,7 +7,7 @@ from math import inf, log2
 
 from inspector.drift.report import IMPACTS, Change, Entry, Impact, ToolDrift
 from inspector.drift.words import word_diff
-from inspector.model.wording import shortened
+from inspector.schema.values import ticked
 
 
 def rank(tools: Sequence[ToolDrift], server: Sequence[Change] = ()) -> tuple[Entry, ...]:
@@ -61,7 +61,7 @@ def _shared_entry(members: list[tuple[ToolDrift, list[Change]]]) -> Entry:
     if any(change.message != first.message for change in changes):
         first = replace(first, message=first.family)
     if any(change.texts != first.texts for change in changes):
-        example = f"{first.message}, with the same edit as here in `{shortened(members[0][0].label, 60)}`"
+        example = f"{first.message}, with the same edit as here in {ticked(members[0][0].label)}"
         first = replace(first, texts=None) if first.family else replace(first, message=example)
     weight = max(change.weight for change in changes) * (1 + log2(len(members)) / 25)
     return Entry(first.impact, (first,), tuple(tool for tool, _ in members), weight)

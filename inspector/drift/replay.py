@@ -10,8 +10,8 @@ from inspector.drift.report import Replay, ReplayProblem, ToolDrift
 from inspector.model.calls import Call, Tool
 from inspector.model.findings import Hop
 from inspector.model.limits import Bounded
-from inspector.model.values import Json
-from inspector.model.wording import shortened
+from inspector.schema.lookup import properties_of
+from inspector.schema.values import ticked
 from inspector.syntax.strict import load
 
 _MAX_EXPLAINED = 50
@@ -43,7 +43,7 @@ def replay(calls: Sequence[Call], tools: Sequence[ToolDrift], *, bounded: Bounde
         elif drift.new is None and drift.impact == "breaking":
             failing.add((drift.old.name, "the tool was removed"), call)
         elif drift.old_name:
-            failing.add((drift.old_name, f"the tool looks renamed to `{shortened(drift.name, 120)}`"), call)
+            failing.add((drift.old_name, f"the tool looks renamed to {ticked(drift.name)}"), call)
         elif drift.new is None or before.failed_hop or not before.checked:
             unchecked += 1
         elif drift.changes:
@@ -54,7 +54,7 @@ def replay(calls: Sequence[Call], tools: Sequence[ToolDrift], *, bounded: Bounde
                 unchecked += 1
             else:
                 for key in _dropped_keys(call, drift.old, drift.new):
-                    ignored.add((drift.label, f"`{shortened(key, 120)}` is no longer declared"), call)
+                    ignored.add((drift.label, f"{ticked(key)} is no longer declared"), call)
     return Replay(
         len(calls), tuple(failing.problems(bounded)), tuple(ignored.problems(bounded)), failed_before, unchecked
     )
@@ -94,7 +94,7 @@ def _tool_of(call: Call, by_name: Mapping[str, ToolDrift]) -> ToolDrift | None:
 
 def _dropped_keys(call: Call, old: Tool, new: Tool) -> list[str]:
     """The parameters that the call sends, which the old schema declared and the new one does not."""
-    dropped = _parameters(old.schema) - _parameters(new.schema)
+    dropped = properties_of(old.schema).keys() - properties_of(new.schema).keys()
     if not dropped or call.arguments.form not in ("text", "value"):
         return []
     try:
@@ -102,8 +102,3 @@ def _dropped_keys(call: Call, old: Tool, new: Tool) -> list[str]:
     except ValueError:
         return []
     return sorted(dropped & sent.keys()) if isinstance(sent, dict) else []
-
-
-def _parameters(schema: Json) -> set[str]:
-    properties = schema.get("properties") if isinstance(schema, dict) else None
-    return set(properties) if isinstance(properties, dict) else set()

@@ -10,10 +10,10 @@ from inspector.drift.normal import Normal
 from inspector.drift.notes import ABSENT, text_change
 from inspector.drift.report import Change
 from inspector.model.values import Json, Path, to_pointer
-from inspector.model.wording import listed, shortened
+from inspector.model.wording import listed
 from inspector.schema.compare import NO, UNKNOWN, Claim, Comparison, compare
 from inspector.schema.dialects import dialect_named
-from inspector.schema.values import show
+from inspector.schema.values import show, ticked
 from inspector.schema.walk import DEFINITIONS, subschemas
 
 _NAMING = ("$ref", "$id", "$anchor")
@@ -96,12 +96,12 @@ def _unused_changes(normals: Both[Normal], bases: Both[Path]) -> Iterator[Change
         names.append(path)
         for at, text in _descriptions(new[path], path).items():
             if text not in known_texts:
-                what = f"a description in the unused definition `{shortened(str(path[1]), 60)}`"
+                what = f"a description in the unused definition {ticked(str(path[1]))}"
                 where = (*bases.new, *at, "description")
                 yield text_change(what, known.get(at, ABSENT), text, where, code="description-changed", importance=50)
     if names:
         family = "definitions that nothing refers to changed"
-        message = f"{family}: {listed([f'`{shortened(str(path[1]), 60)}`' for path in names], most=4)}"
+        message = f"{family}: {listed([ticked(str(path[1])) for path in names], most=4)}"
         pointer = to_pointer((*(bases.new if names[0] in new else bases.old), *names[0]))
         yield Change("unused-definition-changed", "cosmetic", pointer, message, family=family)
 

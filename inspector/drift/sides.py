@@ -9,9 +9,10 @@ from inspector.drift.fields import not_compared
 from inspector.model.calls import Input, Reading, Tool
 from inspector.model.findings import Finding
 from inspector.model.values import same_json
-from inspector.model.wording import counted, listed, shortened
+from inspector.model.wording import counted, listed
 from inspector.readers import read
 from inspector.readers.tool_shapes import FORMATS
+from inspector.schema.values import ticked
 
 
 class Side:
@@ -42,7 +43,7 @@ class Side:
             yield Finding("empty-side", "error", None, message)
         elif not self.tools:
             yield Finding("empty-side", "warning", None, f"the {self.name} list has no tools")
-        if len(sources := [f"`{shortened(seen.source, 60)}`" for seen in self._reading.seen if seen.tools]) > 1:
+        if len(sources := [ticked(seen.source) for seen in self._reading.seen if seen.tools]) > 1:
             message = (
                 f"the {self.name} side joins the tools of {listed(sources)}; of two with one name, the later counts"
             )
@@ -53,7 +54,7 @@ class Side:
         for name, tools in self.shadowed.items():
             place = tools[0].exact().place()
             if name in self.tools:
-                said = f"declares `{shortened(name, 120)}` {len(tools) + 1} times; the last is the one compared"
+                said = f"declares {ticked(name)} {len(tools) + 1} times; the last is the one compared"
                 yield Finding("duplicate-tool-name", "warning", None, f"the {self.name} list {said}", place=place)
             else:
                 said = f"has {counted(len(tools), 'tool')} with no name, which cannot be paired"
@@ -82,7 +83,7 @@ def gaps(sides: Both[Side], pairs: Iterable[Both[Tool]]) -> Iterator[Finding]:
         if pair.old.shape != pair.new.shape:
             keys[Both(FORMATS[pair.old.shape], FORMATS[pair.new.shape])] |= not_compared(pair)
     for formats, skipped in keys.items():
-        names = listed([f"`{shortened(key, 40)}`" for key in sorted(skipped)])
+        names = listed([ticked(key) for key in sorted(skipped)])
         said = f"{names} could not be compared" if skipped else "nothing that they hold was left out"
         yield Finding("not-compared", "note", None, f"the shapes differ ({formats.old}, then {formats.new}): {said}")
     for side, other in (sides, sides.swapped()):

@@ -1,7 +1,8 @@
 """The sentences that every rendering of a report opens with."""
 
 from inspector.drift.report import IMPACTS, DriftReport, Replay
-from inspector.model.wording import counted, listed, shortened
+from inspector.model.wording import counted, listed
+from inspector.schema.values import ticked
 
 _NOTABLE = 60  # a weight
 _CLEAR_LEAD = 1.1
@@ -77,4 +78,4 @@ def _above_all(report: DriftReport, changed_silently: int) -> str:
     if len(first.tools) == changed_silently and first.changes[0].code == "schema-emptied":
         return ": their schemas were emptied"
     leads = first.weight >= max([_NOTABLE, *(_CLEAR_LEAD * entry.weight for entry in silent[1:2])])
-    return f", `{shortened(first.title, 60)}` most of all" if leads and len(first.tools) == 1 else ""
+    return f", {ticked(first.title)} most of all" if leads and len(first.tools) == 1 else ""

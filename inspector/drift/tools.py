@@ -12,8 +12,9 @@ from inspector.drift.schemas import schema_changes, unproved_changes
 from inspector.model.calls import Tool
 from inspector.model.limits import Bounded, Undecided, unbounded
 from inspector.model.values import Json, Path, same_json, to_pointer
-from inspector.model.wording import shortened
 from inspector.schema.compare import NO, UNKNOWN, Comparison
+from inspector.schema.lookup import value_at
+from inspector.schema.values import ticked
 
 _SAME = Comparison(NO, NO)
 
@@ -29,18 +30,16 @@ def compare_tools(old: Tool, new: Tool, tool_names: Container[str] = (), *, boun
     changes += [*field_changes(tools), *_output_changes(tools, bounded)]
     changes += new_concerns(old.definition, new.definition, tool_names, (old.name, new.name))
     if old.name != new.name and old.name and new.name:
-        pointer, message = to_pointer((*new.body_path, "name")), f"looks renamed from `{shortened(old.name, 120)}`"
-        changes.append(Change("tool-renamed", "breaking", pointer, message, 95))
+        pointer, message = to_pointer((*new.body_path, "name")), f"looks renamed from {ticked(old.name)}"
+        changes.append(Change("tool-renamed", "breaking", pointer, message, 95, family=_new_prefix(old.name, new.name)))
     return ToolDrift(old, new, _ranked(changes), comparison)
 
 
 def added_tool(tool: Tool, tool_names: Container[str], *, may_be_old: bool) -> ToolDrift:
     """`may_be_old`: the old list is incomplete."""
-    hints = tool.definition.get("annotations") if isinstance(tool.definition, dict) else None
-    hints = hints if isinstance(hints, dict) else {}
-    if hints.get("readOnlyHint") is True:
+    if value_at(tool.definition, ("annotations", "readOnlyHint")) is True:
         message, weight = "new, and marked as read-only", 30
-    elif hints.get("destructiveHint") is True:
+    elif value_at(tool.definition, ("annotations", "destructiveHint")) is True:
         message, weight = "new, and marked as destructive", 65
     else:
         message, weight = "new" + ", and not marked as read-only" * (tool.shape == "mcp"), 50
@@ -64,6 +63,13 @@ def removed_tool(tool: Tool, *, may_remain: bool) -> ToolDrift:
         message = "removed, or on a page of the new list that was not fetched"
         return ToolDrift(tool, None, (Change("tool-removed", "undecided", "", message, 100),))
     return ToolDrift(tool, None, (Change("tool-removed", "breaking", "", "removed", 100),))
+
+
+def _new_prefix(old: str, new: str) -> str:
+    """What to say of all the tools whose names gained or lost this prefix; empty for any other rename."""
+    if new.endswith(old):
+        return f"renamed, with the new prefix {ticked(new.removesuffix(old))}"
+    return f"renamed, without the prefix {ticked(old.removesuffix(new))}" if old.endswith(new) else ""
 
 
 def _ranked(changes: Iterable[Change]) -> tuple[Change, ...]:

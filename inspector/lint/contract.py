@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from inspector.drift.fields import output_path
 from inspector.drift.wording import hidden_text, suspicious_text, texts_in
 from inspector.lint.defects import constrains_nothing, schema_defects
 from inspector.lint.rules import named
-from inspector.lint.subject import UNIONS, list_at, properties_of, types_of, unused_definitions, value_at
+from inspector.lint.subject import types_of, unused_definitions
 from inspector.model.calls import Tool
 from inspector.model.findings import Finding, Hop, Severity
 from inspector.model.limits import Bounded, Undecided
 from inspector.model.values import Json, Path, to_pointer
+from inspector.schema.lookup import UNIONS, list_at, properties_of, value_at
 from inspector.schema.walk import resolve
 
 _HOST_ONLY = re.compile(
@@ -57,10 +59,9 @@ def _defects(tool: Tool, bounded: Bounded) -> Iterator[Finding]:
         if bounded(constrains_nothing, tool.schema):
             message = "The schema accepts any arguments, so it neither guides the model nor guards the tool"
             yield _finding("accepts-anything", "warning", tool.schema_path, message, "accepts anything")
-    key = next((key for key in ("outputSchema", "output_schema") if value_at(body, (key,)) is not None), None)
-    if key and tool.output_schema is not None:
+    if tool.output_schema is not None:
         for finding in bounded(schema_defects, tool.output_schema, []):
-            yield replace(finding, pointer=to_pointer((*tool.body_path, key)) + str(finding.pointer))
+            yield replace(finding, pointer=to_pointer(output_path(tool)) + str(finding.pointer))
 
 
 def _unused_definitions(tool: Tool) -> Iterator[Finding]:

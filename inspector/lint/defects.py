@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from inspector.lint.rules import named
-from inspector.lint.subject import list_at, properties_of, unused_definitions, value_at
+from inspector.lint.subject import unused_definitions
 from inspector.model.findings import Finding, Hop, Severity
 from inspector.model.values import Json, Path, from_pointer, to_pointer
 from inspector.schema.compare import accepts_anything, difference, unsatisfiable_parts
+from inspector.schema.lookup import list_at, properties_of, value_at
 from inspector.schema.nearest import nearest
 from inspector.schema.validators import accepts, schema_faults
 from inspector.schema.values import show

@@ -10,10 +10,10 @@ from inspector.lint.marking import Marker
 from inspector.lint.providers import PROVIDERS, RULES
 from inspector.lint.report import Explanation, Objection, Review, ToolReview
 from inspector.lint.rules import Rule, named
-from inspector.lint.subject import properties_of, value_at
 from inspector.model.calls import Reading
 from inspector.model.findings import Finding, Hop, Severity
 from inspector.model.values import Path, from_pointer, to_pointer
+from inspector.schema.lookup import properties_of, value_at
 
 Candidate = tuple[ToolReview | None, Objection]
 

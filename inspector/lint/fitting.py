@@ -14,13 +14,13 @@ from inspector.lint.providers import PROVIDERS
 from inspector.lint.report import Review, ToolReview
 from inspector.lint.review import review_tools
 from inspector.lint.rules import Provider, named
-from inspector.lint.subject import value_at
 from inspector.lint.wrappers import OWN_FIELDS, wrap, wrap_list
 from inspector.model.calls import Input, Tool
 from inspector.model.findings import Finding, Hop
 from inspector.model.limits import Bounded, Refusal, Undecided, unbounded
 from inspector.model.values import Json
 from inspector.readers import read
+from inspector.schema.lookup import value_at
 from inspector.syntax.strict import load
 from inspector.syntax.tree import TooDeep
 

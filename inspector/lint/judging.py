@@ -7,10 +7,11 @@ from itertools import islice
 
 from inspector.lint.providers import PROVIDERS
 from inspector.lint.rules import Fault, Provider, Request, Rule
-from inspector.lint.subject import DESCRIBING, Subject, value_at
+from inspector.lint.subject import DESCRIBING, Subject
 from inspector.model.calls import Tool, ToolShape
 from inspector.model.findings import Finding, Hop
 from inspector.model.values import Json, to_pointer
+from inspector.schema.lookup import value_at
 
 MAX_PER_RULE = 50
 

@@ -9,8 +9,9 @@ from inspector.lint.mends.merging import CannotMerge
 from inspector.lint.providers import PROVIDERS
 from inspector.lint.providers.gemini import SUBSET_RULES
 from inspector.lint.rules import Fault, Provider, Rule, named
-from inspector.lint.subject import Subject, unused_definitions, value_at
+from inspector.lint.subject import Subject, unused_definitions
 from inspector.model.values import Json
+from inspector.schema.lookup import value_at
 
 # Writing references out can go on for ever, or double a schema each time.
 _MAX_ROUNDS = 12

@@ -8,6 +8,7 @@ from inspector.lint.subject import DESCRIBING_OPEN, Part, Subject
 from inspector.model.findings import Severity
 from inspector.model.values import Json, Path
 from inspector.model.wording import listed
+from inspector.schema.values import ticked
 
 AS_OF = "December 2026"
 CAVEAT = f"The rules are as of {AS_OF}, from SDKs, documentation and public reports. None was tried against a live API."
@@ -87,4 +88,4 @@ def part_fault(part: Part, message: str, label: str = "", doubt: str = "") -> Fa
 
 
 def named(names: Iterable[str], most: int = 6) -> str:
-    return listed([f"`{name}`" for name in names], most=most)
+    return listed([ticked(name) for name in names], most=most)

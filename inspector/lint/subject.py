@@ -8,9 +8,9 @@ from inspector.model.calls import ToolShape
 from inspector.model.values import Json, Path
 from inspector.schema.dialects import DRAFT_2020
 from inspector.schema.graph import Graph
+from inspector.schema.lookup import UNIONS, properties_of, value_at
 from inspector.schema.walk import DEFINITIONS
 
-UNIONS = ("anyOf", "oneOf")
 COMBINATORS = (*UNIONS, "allOf")
 ANNOTATIONS = frozenset(
     {"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "$comment"}
@@ -135,34 +135,8 @@ def unused_definitions(schema: Json) -> set[Path]:
     return {path for path in graph.nodes if len(path) == 2 and path[0] in tables and path not in entered}
 
 
-def value_at(value: Json, path: Path) -> Json:
-    """None if nothing is there. An index may be given as text, as a pointer gives it."""
-    for step in path:
-        if isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(value, list) and str(step).isdecimal() and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            return None
-    return value
-
-
 def types_of(schema: Json) -> tuple[str, ...]:
     """In lower case, since Gemini writes them in capitals."""
     declared = schema.get("type") if isinstance(schema, dict) else None
     names = declared if isinstance(declared, list) else [declared]
     return tuple(name.lower() for name in names if isinstance(name, str))
-
-
-def properties_of(schema: Json) -> dict[str, Json]:
-    declared = schema.get("properties") if isinstance(schema, dict) else None
-    return declared if isinstance(declared, dict) else {}
-
-
-def list_at(schema: Json, keyword: str) -> list[Json]:
-    value = schema.get(keyword) if isinstance(schema, dict) else None
-    return value if isinstance(value, list) else []
-
-
-def required_of(schema: Json) -> list[str]:
-    return [name for name in list_at(schema, "required") if isinstance(name, str)]

@@ -241,3 +241,9 @@ def test_says_when_a_side_joins_several_files():
         "lists-joined",
         True,
     )
+
+
+def test_one_prefix_on_many_names_is_one_entry(review):
+    old = [{"name": name, "description": f"Does {name}.", "inputSchema": {}} for name in ("read", "write", "erase")]
+    (entry,) = review(old, [tool | {"name": "fs__" + tool["name"]} for tool in old]).entries
+    assert (entry.title, entry.changes[0].message) == ("3 tools", "renamed, with the new prefix `fs__`")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 
 from inspector.lint.rules import Check, Fault, Request, RequestCheck
-from inspector.lint.subject import Subject, value_at
+from inspector.lint.subject import Subject
 from inspector.lint.wrappers import OWN_FIELDS
 from inspector.model.values import Json
+from inspector.schema.lookup import value_at
 from inspector.schema.values import show
 
 _KINDS = {str: "a string", bool: "true or false", dict: "an object"}

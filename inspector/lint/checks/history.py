@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from inspector.lint.rules import Fault, Request, RequestCheck
-from inspector.lint.subject import list_at, value_at
 from inspector.model.values import Json, Path
+from inspector.schema.lookup import list_at, value_at
 from inspector.schema.values import show
 
 Found = Iterator[tuple[None, Fault]]

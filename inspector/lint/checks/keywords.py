@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from inspector.lint.rules import Check, Fault, keyword_fault, named
-from inspector.lint.subject import ANNOTATIONS, DOCUMENT_KEYWORDS, Subject, list_at
+from inspector.lint.subject import ANNOTATIONS, DOCUMENT_KEYWORDS, Subject
+from inspector.schema.lookup import list_at
 from inspector.schema.values import show
 
 # One token of a regular expression, so that `\\b` and `[(?=]` are not taken for what they resemble.
@@ -63,13 +64,9 @@ def _regex_features(pattern: str) -> set[str | None]:
     used = set()
     for token in _REGEX_TOKEN.finditer(pattern):
         used.add(token.lastgroup)
-        if token.lastgroup == "set" and any(escape in ("\\p{", "\\P{") for escape in _escapes(token[0])):
+        if token.lastgroup == "set" and {"\\p{", "\\P{"} & set(re.findall(r"\\.\{?", token[0])):
             used.add("property")
     return used
-
-
-def _escapes(text: str) -> list[str]:
-    return re.findall(r"\\.\{?", text)
 
 
 def scalar_values(*keywords: str) -> Check:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from inspector.lint.rules import Fault, keyword_fault
-from inspector.lint.subject import DESCRIBING_OPEN, UNIONS, Part, Subject, list_at, required_of, types_of
+from inspector.lint.subject import DESCRIBING_OPEN, Part, Subject, types_of
 from inspector.model.values import Json
+from inspector.schema.lookup import UNIONS, list_at, required_of
 from inspector.schema.values import show
 from inspector.schema.walk import DEFINITIONS, resolve
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 from inspector.lint.checks.envelope import name_of
 from inspector.lint.rules import Check, Fault, Request, RequestCheck, keyword_fault, part_fault
-from inspector.lint.subject import Part, Subject, list_at, required_of
+from inspector.lint.subject import Part, Subject
+from inspector.schema.lookup import list_at, required_of
 from inspector.schema.walk import DEFINITIONS
 
 

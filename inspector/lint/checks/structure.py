@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from inspector.lint.rules import Check, Fault, keyword_fault, part_fault
-from inspector.lint.subject import COMBINATORS, Subject, list_at, required_of
+from inspector.lint.subject import COMBINATORS, Subject
 from inspector.model.values import Json, from_pointer
 from inspector.schema.dialects import DRAFT_2020
+from inspector.schema.lookup import list_at, required_of
 from inspector.schema.validators import schema_faults
 from inspector.schema.values import show
 

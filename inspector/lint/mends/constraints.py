@@ -4,8 +4,9 @@ import json
 
 from inspector.lint.mends.merging import any_of
 from inspector.lint.rules import Fault, named
-from inspector.lint.subject import ANNOTATIONS, Subject, list_at, required_of, types_of
+from inspector.lint.subject import ANNOTATIONS, Subject, types_of
 from inspector.model.values import Json
+from inspector.schema.lookup import list_at, required_of
 
 _HINT_LENGTH = 200
 

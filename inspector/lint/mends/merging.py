@@ -3,8 +3,9 @@
 from copy import deepcopy
 
 from inspector.lint.checks.references import target_of
-from inspector.lint.subject import DOCUMENT_KEYWORDS, UNIONS, Subject, list_at, properties_of, required_of, types_of
+from inspector.lint.subject import DOCUMENT_KEYWORDS, Subject, types_of
 from inspector.model.values import Json, same_json
+from inspector.schema.lookup import UNIONS, list_at, properties_of, required_of
 
 _MAX_HOPS = 16
 

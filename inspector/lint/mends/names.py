@@ -5,8 +5,9 @@ import re
 from urllib.parse import unquote
 
 from inspector.lint.rules import Fault
-from inspector.lint.subject import Subject, value_at
+from inspector.lint.subject import Subject
 from inspector.model.values import to_pointer
+from inspector.schema.lookup import value_at
 from inspector.schema.values import show
 from inspector.schema.walk import subschemas
 

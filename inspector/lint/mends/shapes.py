@@ -7,18 +7,10 @@ from inspector.lint.checks.references import target_of
 from inspector.lint.mends.constraints import move_to_description
 from inspector.lint.mends.merging import CannotMerge, both, either, opened
 from inspector.lint.rules import Fault
-from inspector.lint.subject import (
-    ANNOTATIONS,
-    DOCUMENT_KEYWORDS,
-    UNIONS,
-    Part,
-    Subject,
-    list_at,
-    required_of,
-    types_of,
-    value_at,
-)
+from inspector.lint.subject import ANNOTATIONS, DOCUMENT_KEYWORDS, Part, Subject, types_of
 from inspector.model.values import Json, Path
+from inspector.schema.lookup import UNIONS, list_at, required_of, value_at
+from inspector.schema.values import type_of
 from inspector.schema.walk import subschemas
 from inspector.syntax.strict import is_strict, load
 
@@ -27,15 +19,6 @@ _KEYWORDS_OF = {
     "array": {"items", "prefixItems", "minItems", "maxItems"},
     "string": {"pattern", "format", "minLength", "maxLength"},
     "number": {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"},
-}
-_TYPE_NAMES = {
-    str: "string",
-    bool: "boolean",
-    int: "integer",
-    float: "number",
-    list: "array",
-    dict: "object",
-    type(None): "null",
 }
 
 
@@ -223,7 +206,7 @@ def infer_type(subject: Subject, fault: Fault) -> str | None:
 
 def _implied_types(schema: dict[str, Json]) -> list[str]:
     if values := [schema["const"]] if "const" in schema else list_at(schema, "enum"):
-        return list(dict.fromkeys(_TYPE_NAMES.get(type(value), "number") for value in values))
+        return list(dict.fromkeys(map(type_of, values)))
     return [kind for kind, keywords in _KEYWORDS_OF.items() if keywords & schema.keys()]
 
 
@@ -234,7 +217,7 @@ def split_types(subject: Subject, fault: Fault) -> str | None:
         return None
     for kind in part.types:
         names = ("integer", "number") if kind == "number" else (kind,)
-        if values := [value for value in list_at(schema, "enum") if _TYPE_NAMES.get(type(value)) in names]:
+        if values := [value for value in list_at(schema, "enum") if type_of(value) in names]:
             branches.append({"type": kind} if kind == "null" else {"type": kind, "enum": values})
     if not branches:
         return None

@@ -3,8 +3,9 @@
 import re
 
 from inspector.lint.rules import Fault
-from inspector.lint.subject import Subject, value_at
+from inspector.lint.subject import Subject
 from inspector.model.values import Json, Path
+from inspector.schema.lookup import value_at
 from inspector.schema.values import show
 from inspector.syntax.strict import is_strict, load
 

@@ -10,7 +10,8 @@ from inspector.lint.providers import histories
 from inspector.lint.providers.openai import FORMATS
 from inspector.lint.providers.sources import ANTHROPIC_DOCS, ANTHROPIC_SDK, PYDANTIC_AI, REPORTS
 from inspector.lint.rules import Fault, Provider, Rule, keyword_fault
-from inspector.lint.subject import Subject, list_at, types_of
+from inspector.lint.subject import Subject, types_of
+from inspector.schema.lookup import list_at
 from inspector.schema.values import show
 
 _KEY = (r"[a-zA-Z0-9_.-]{1,64}", "1 to 64 letters, digits, `_`, `.` and `-`")

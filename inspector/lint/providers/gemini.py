@@ -8,7 +8,8 @@ from inspector.lint.mends import names, shapes, spelling
 from inspector.lint.providers import histories
 from inspector.lint.providers.sources import GEMINI_SDK, REPORTS
 from inspector.lint.rules import Check, Fault, Provider, Rule, keyword_fault, part_fault
-from inspector.lint.subject import Subject, list_at
+from inspector.lint.subject import Subject
+from inspector.schema.lookup import list_at
 from inspector.schema.values import show
 
 JSON_SCHEMA_KEYS = ("parametersJsonSchema", "parameters_json_schema")

@@ -9,8 +9,9 @@ from inspector.lint.mends import constraints, names, shapes, spelling
 from inspector.lint.providers import histories
 from inspector.lint.providers.sources import MCP_OLDER_SPEC, MCP_SPEC
 from inspector.lint.rules import Fault, Provider, Rule, part_fault
-from inspector.lint.subject import Part, Subject, types_of, value_at
+from inspector.lint.subject import Part, Subject, types_of
 from inspector.model.values import Path
+from inspector.schema.lookup import value_at
 from inspector.schema.values import show
 from inspector.schema.walk import subschemas
 

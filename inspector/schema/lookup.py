@@ -1,0 +1,31 @@
+"""Reading parts of a definition that has not been checked: whatever is absent or junk reads as empty."""
+
+from inspector.model.values import Json, Path
+
+UNIONS = ("anyOf", "oneOf")
+
+
+def value_at(value: Json, path: Path) -> Json:
+    """None if nothing is there. An index may be given as text, as a pointer gives it."""
+    for step in path:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and str(step).isdecimal() and int(step) < len(value):
+            value = value[int(step)]
+        else:
+            return None
+    return value
+
+
+def properties_of(schema: Json) -> dict[str, Json]:
+    declared = schema.get("properties") if isinstance(schema, dict) else None
+    return declared if isinstance(declared, dict) else {}
+
+
+def list_at(schema: Json, keyword: str) -> list[Json]:
+    value = schema.get(keyword) if isinstance(schema, dict) else None
+    return value if isinstance(value, list) else []
+
+
+def required_of(schema: Json) -> list[str]:
+    return [name for name in list_at(schema, "required") if isinstance(name, str)]
