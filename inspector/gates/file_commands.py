@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from inspector.gates.shell import Word
@@ -10,31 +11,15 @@ _WRITERS = {"mkdir", "touch", "rm", "rmdir", "mv", "cp", "tee"}
 # The first operand is a pattern or a program, unless one of these options gave it.
 _PATTERN_FIRST = {
     "grep": ("-e", "-f", "--regexp", "--file"),
-    "rg": ("-e", "-f", "--regexp", "--file", "--files"),
+    "rg": ("-e", "-f", "--regexp", "--file", "--ignore-file"),
     "sed": ("-e", "-f", "--expression", "--file"),
     "awk": ("-f", "--file"),
     "jq": ("-f", "--from-file"),
 }
 _READERS = {
-    *(
-        "cd",
-        "ls",
-        "find",
-        "stat",
-        "file",
-        "cat",
-        "tac",
-        "rev",
-        "fold",
-        "comm",
-        "cmp",
-        "head",
-        "tail",
-        "nl",
-        "wc",
-        "sort",
-    ),
-    *("uniq", "cut", "paste", "column", "diff", "strings", "hexdump", "od", "base64", "sha256sum", "sha1sum", "md5sum"),
+    *("cd", "ls", "find", "stat", "file", "cat", "tac", "rev", "fold", "fmt", "expand", "comm", "cmp", "head", "tail"),
+    *("nl", "wc", "sort", "uniq", "cut", "paste", "column", "diff", "strings", "hexdump", "od", "base64"),
+    *("sha256sum", "sha1sum", "md5sum", "tr"),
     *_PATTERN_FIRST,
 }
 _CONTEXT = ("-e", "--regexp", "-A", "-B", "-C", "-m")
@@ -45,13 +30,16 @@ _PLAIN_VALUES = {
     "sed": ("-e", "--expression"),
     "awk": ("-F", "-v"),
     "cut": ("-d", "-f", "-c", "-b"),
-    "sort": ("-t", "-k"),
+    "sort": ("-k",),
+    "paste": ("-d",),
+    "column": ("-s",),
     "head": ("-n", "-c"),
     "tail": ("-n", "-c"),
     "fold": ("-w",),
     "stat": ("-c",),
     "mkdir": ("-m",),
 }
+_FIND_PATH_TEST = re.compile(r"-([acm]?newer|samefile|i?path|i?wholename)")
 _FILE_IN_OPTION = re.compile(r"--(?:[a-z0-9-]*(?:file|from|directory|reference))=(.+)|-[A-Za-z]*?f([/.~].*)", re.DOTALL)
 
 
@@ -66,15 +54,19 @@ def operands(words: Sequence[Word]) -> list[Operand]:
     """Empty for a program that is not known to take files."""
     program, arguments = (words[0].value, words[1:]) if words else ("", words)
     program = "grep" if program in ("egrep", "fgrep") else program
-    if program == "git" and arguments and arguments[0].value == "diff":
-        program, arguments = "diff", arguments[1:]
+    if program == "git" and arguments and arguments[0].value in ("diff", "grep"):
+        program, arguments = arguments[0].value, arguments[1:]
     if program not in _WRITERS and program not in _READERS:
         return []
     if program == "find":
-        return [Operand(word, word.value, True, False) for word in _starting_points(arguments)]
+        compared = [word for test, word in pairwise(arguments) if _FIND_PATH_TEST.fullmatch(test.value)]
+        named = [*_starting_points(arguments), *(word for word in compared if not word.value.startswith("*"))]
+        return [Operand(word, word.value, True, False) for word in named]
     options, named = _split(program, arguments)
     if program in _PATTERN_FIRST and not any(option.value.startswith(_PATTERN_FIRST[program]) for option in options):
         named = named[1:]
+    if program == "tr":  # what follows its sets of characters
+        named = named[1 if any("d" in option.value for option in options) else 2 :]
     in_place = program == "sed" and any(re.match(r"-[a-zA-Z]*i|--in", option.value) for option in options)
     writes = program in _WRITERS or in_place
     found = [Operand(word, word.value, program in _READERS, writes) for word in named]

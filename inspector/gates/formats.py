@@ -2,10 +2,11 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from inspector.gates.model import Config
+from inspector.gates.model import Config, quoted
 from inspector.model.limits import MAX_NESTING
 from inspector.model.text import Place, Source, Span
 from inspector.model.values import Json, Path
@@ -24,6 +25,13 @@ _TOML_LINE = re.compile(
     rf"^[ \t]*+(\[\[?[ \t]*+(?P<table>{_TOML_KEY})[ \t]*+\]\]?|(?P<key>{_TOML_KEY})[ \t]*+=.*)", re.M
 )
 _MAX_YAML_VALUES = 50_000  # aliases can multiply a small file without end
+_TYPE_NAMES = {
+    list: "a list",
+    dict: "a set of keys and values",
+    str: "a string",
+    bool: "true or false",
+    int: "a number",
+}
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING}"
 
 
@@ -52,6 +60,13 @@ class Parsed:
         while path and path not in self.spans:
             path = path[:-1]
         return self.source.place(self.spans.get(path, Span(0, 0)))
+
+    def check_types(self, types: Mapping[str, type], *parent: str) -> None:
+        """The keys of `types` are dotted paths under `parent`. Raises Malformed."""
+        for dotted, kind in types.items():
+            *path, key = *parent, *dotted.split(".")
+            if key in (holder := table(self.get(*path))) and not isinstance(holder[key], kind):
+                raise Malformed(f"{quoted(key)} must be {_TYPE_NAMES[kind]}", self.place(*path, key))
 
 
 def dig(value: Json, *path: str) -> Json:

@@ -14,6 +14,11 @@ from inspector.model.values import Json
 
 _VERDICTS: Mapping[str, Decision] = {"allow": "allow", "ask": "ask", "deny": "deny"}
 _OLD_VERDICTS: Mapping[str, Decision] = {"approve": "allow", "block": "deny"}
+_FIELD_TYPES: Mapping[str, type] = {
+    **dict.fromkeys(("reason", "permissionDecisionReason", "systemMessage", "additionalContext"), str),
+    **dict.fromkeys(("continue", "suppressOutput"), bool),
+    "updatedInput": dict,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +120,12 @@ def answer(output: HookOutput, *, lenient: bool = False) -> Answer:
     verdict = _VERDICTS.get(str(specific.get("permissionDecision"))) or _OLD_VERDICTS.get(str(old))
     if old == "block" and not lenient:
         verdict = "deny"
+    fields = {**output.printed, **specific}
+    mistyped = next((key for key, kind in _FIELD_TYPES.items() if not isinstance(fields.get(key, kind()), kind)), None)
+    if mistyped and verdict and not fault and not lenient:
+        if verdict != "allow":
+            raise Unmodelled(f"a hook answered {verdict}, but `{mistyped}` has the wrong type, which may void that")
+        fault = f"`{mistyped}` has the wrong type"
     if fault and not (lenient and verdict):
         return Answer(None, f"a hook's output is ignored: {fault}")
     updated = specific.get("updatedInput")

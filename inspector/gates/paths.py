@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from itertools import takewhile
+from operator import eq
 
 from inspector.gates.model import Unmodelled, quoted
 
@@ -31,7 +33,7 @@ def is_within(path: str, folder: str) -> bool:
 def relative(path: str, folder: str) -> str:
     """Both are absolute. The folder itself is the empty string."""
     here, there = segments(folder), segments(path)
-    shared = len(posixpath.commonprefix([here, there]))
+    shared = sum(1 for _ in takewhile(bool, map(eq, here, there)))
     return "/".join([".."] * (len(here) - shared) + there[shared:])
 
 

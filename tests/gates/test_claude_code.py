@@ -198,3 +198,66 @@ def test_dead_rules(claude):
 def test_an_unknown_setting_or_the_os_sandbox_is_never_guessed_at(claude):
     assert claude(blockEverything=True).run("ls") == "unknown"
     assert claude(more={"sandbox": {"enabled": True}}).run("make") == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("command", "decision"),
+    table(
+        allow=[
+            *("npm ci <<'END'\n{ a }\nEND", "npm i '{\"a\": 1}'", "time npm ci && make", "git grep .env"),
+            *(f"cd {SHOP} && touch a", f"cd lib && cat {SHOP}/a", "cd lib && npm ci | head", "find . -path '*/.env'"),
+        ],
+        ask=[
+            *("npm ci <<'END' | make\na\nEND", "npm ci <<'END' 2>&1\na\nEND", "npm ci <<'END'\n{\"a\": 1}\nEND"),
+            *("echo === a ===", "npm i a = b", "time npm ci | tail", "npm ci && # then\nmake", "2>/dev/null npm ci"),
+            *("git grep a ../b", "find . -newer ../a", "npm ci > ~/shop/a.log", "touch HEAD && git log", "touch a."),
+            *("cd lib && cat a", "cd ~/shop && git log", f"cat /{SHOP}/a", 'npm i "$(git log)"'),
+        ],
+        deny=["git grep key -- .env", "find . -newer .env", 'npm i "a $(rm b)"'],
+        unknown=["for n in a b; do make; done", 'npm i "at $(git log)"'],
+    ),
+)
+def test_syntax_and_paths_that_an_allow_rule_does_not_settle(claude, command, decision):
+    assert claude(**TEAM).run(command) == decision
+
+
+@pytest.mark.parametrize(
+    ("command", "decision"),
+    table(
+        allow=["nohup rm a", "cp dist/a b", "sed -i 's/a\\.b/new/g' a"],
+        ask=["cp .git/config a", "time touch a", "sed -i 's/a/b w c/' a", "sed -i 's/a/é/' a"],
+    ),
+)
+def test_what_accept_edits_takes_for_an_edit(claude, command, decision):
+    assert claude("acceptEdits", deny=["Edit(dist/**)"]).run(command) == decision
+
+
+def test_a_path_that_windows_could_read_as_another_asks(claude):
+    gate = claude("acceptEdits", allow=["Edit(**)"])
+    assert [gate.decide(tool, file_path="notes~1.txt") for tool in ("Read", "Write")] == ["ask", "ask"]
+
+
+@pytest.mark.parametrize(
+    ("more", "dropped"),
+    [
+        ({"cleanupPeriodDays": "30"}, True),
+        ({"statusLine": {"command": "date"}}, True),
+        ({"hooks": {"PreToolUse": [{"matcher": "Edit", "command": "./check"}]}}, True),
+        ({"hooks": {"PreToolUse": [{"hooks": [{"command": "./check"}]}]}}, True),
+        ({"hooks": {"PostToolUse": [{"matcher": "Edit"}]}}, False),
+        ({"hooks": []}, False),
+    ],
+)
+def test_faults_outside_permissions_can_drop_the_rules(claude, more, dropped):
+    assert claude(more=more, deny=["Bash(ls)"]).run("ls") == ("allow" if dropped else "deny")
+
+
+@pytest.mark.parametrize("matcher", ["Edit, Bash", "Edit | Bash"])
+def test_a_matcher_may_list_names_with_commas_and_spaces(claude, matcher):
+    hooks = {"PreToolUse": [{"matcher": matcher, "hooks": [{"type": "command", "command": "./check"}]}]}
+    assert claude(hook={"exit_code": 2}, more={"hooks": hooks}).run("ls") == "deny"
+
+
+def test_a_hook_s_answer_with_a_mistyped_field_never_allows(claude):
+    assert claude(hook=hook_says("allow", permissionDecisionReason=1)).run("make") == "ask"
+    assert claude(hook=hook_says("deny", permissionDecisionReason=1)).run("ls") == "unknown"

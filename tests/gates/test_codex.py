@@ -170,9 +170,8 @@ def test_config_that_does_not_do_what_it_seems_to(codex):
     ]
 
 
-def test_code_mode_and_profiles_are_unknown(codex):
+def test_code_mode_is_unknown(codex):
     assert codex().decide("exec", input="await tools.exec_command({cmd: 'ls'})") == "unknown"
-    assert codex('profile = "ci"').run("ls") == "unknown"
 
 
 def test_the_items_of_a_log_are_judged_like_the_calls_behind_them(codex):
@@ -181,3 +180,32 @@ def test_the_items_of_a_log_are_judged_like_the_calls_behind_them(codex):
     assert gate.decide("command_execution", command=["/bin/bash", "-lc", "git push"]) == "ask"
     assert gate.decide("file_change", changes=[{"path": "/home/dev/shop/a", "kind": "add"}]) == "allow"
     assert gate.decide("file_change", changes={"/home/dev/shop/a": {"move_path": "/srv/a"}}) == "ask"
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        'profile = "ci"',
+        'sandbox_workspace_write.network_access = "true"',
+        'permissions.dev.extends = ":workspace"',
+        '[mcp_servers.db]\ndefault_tools_approval_mode = "always"',
+    ],
+)
+def test_settings_that_stop_codex(codex, setting):
+    gate = codex(f"# mine\n{setting}")
+    assert (gate.run("ls"), [code for code, _ in gate.findings]) == ("deny", ["malformed-permission-config"])
+
+
+def test_a_patch_followed_by_a_command_is_judged_as_a_script(codex):
+    patch = "apply_patch <<'END'\n*** Begin Patch\n*** Add File: a\n+x\n*** End Patch\nEND\n"
+    assert [codex().run(patch), codex().run(f"{patch}rm -f b")] == ["allow", "ask"]
+
+
+def test_a_trusted_folder_with_a_last_slash_is_not_trusted(codex):
+    gate = codex('[projects."/home/dev/shop/"]\ntrust_level = "trusted"')
+    assert (write(gate, "a"), gate.findings) == ("ask", [("ignored-permission-config", 1)])
+
+
+def test_a_profile_s_writable_folders_keep_their_protected_ones(codex):
+    gate = codex('default_permissions = "p"\n[permissions.p.filesystem]\n"~/lib" = "write"\n":tmpdir" = "write"')
+    assert [write(gate, path) for path in ("../lib/a", "../lib/.git/a", "/tmp/a")] == ["allow", "ask", "ask"]

@@ -96,3 +96,7 @@ def test_rules_that_never_match(opencode, permission):
 @pytest.mark.parametrize("config", [{"plugin": ["x"]}, {"permission": {"bash": "{env:MODE}"}}])
 def test_plugins_and_substitutions_are_unknown(opencode, config):
     assert opencode(config).run("ls") == "unknown"
+
+
+def test_a_name_that_is_neither_built_in_nor_an_mcp_tool_s_is_unknown(opencode):
+    assert [opencode({}).decide(name) for name in ("list", "db_list")] == ["unknown", "allow"]

@@ -10,11 +10,12 @@ from inspector.gates.claude_code.bash_paths import PathChecks, critical_removals
 from inspector.gates.claude_code.read_only import is_read_only, is_simple_substitution
 from inspector.gates.claude_code.rules import Hold, Permission, Verdict, by_rules
 from inspector.gates.claude_code.settings import Settings
-from inspector.gates.claude_code.wrappers import allow_forms, deny_forms, innermost
+from inspector.gates.claude_code.wrappers import allow_forms, deny_forms, innermost, is_harmless_wrapper
 from inspector.gates.model import Check, Rule, Session, quoted
 
 # What acceptEdits takes for an edit, with the options that it is known to accept.
-_EDITING = {"mkdir": "-[pv]+|-m", "touch": "-r", "rm": "-[rf]+|--", "rmdir": "-p", "cp": "-.*"}
+_EDITING = {"mkdir": "-[pv]+|-m", "touch": "-r", "rm": "-[rRfiv]+|--", "rmdir": "-p", "cp": "-.*"}
+_EDIT_WRAPPERS = ("timeout", "nice", "nohup", "command")
 _NEVER_WHOLE = {"pipeline", "subshell", "compound_statement", "&"}
 # Auto mode sets aside allow rules that would let any code run.
 _INTERPRETERS = r"python3?|node|deno|tsx|ruby|perl|php|lua|(ba|z|fi)?sh"
@@ -112,9 +113,10 @@ def _judge_part(
 
 
 def _is_edit(command: shell.Command) -> bool | None:
-    program, *arguments = command.argv or ("",)
+    words = innermost(command.words, _EDIT_WRAPPERS) if is_harmless_wrapper(command.text) else command.words
+    program, *arguments = [word.value for word in words] or [""]
     if program not in _EDITING:
-        return program == "sed" and is_simple_substitution(command.argv)
+        return program == "sed" and is_simple_substitution(arguments)
     return all(re.fullmatch(_EDITING[program], word) for word in arguments if word.startswith("-")) or None
 
 

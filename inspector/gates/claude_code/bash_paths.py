@@ -14,34 +14,38 @@ from inspector.gates.file_commands import Operand, operands
 from inspector.gates.model import Check, Session, quoted
 
 _DEFAULT_OPERAND = {"cd": "~", "ls": ".", "find": ".", "rg": "."}
+_GIT_STRUCTURE = re.compile(r"(HEAD|objects|refs|hooks)(/|$)", re.IGNORECASE)
 
 
 class PathChecks:
     def __init__(self, script: shell.Script, settings: Settings, session: Session) -> None:
         self.script, self.settings, self.session = script, settings, session
         changes = [innermost(command.words) for command in script.commands]
-        changes = [words for words in changes if words and words[0].value in ("cd", "pushd", "popd")]
-        self.destinations = [self._resolve(words[-1].value if words[1:] else "~", session.cwd) for words in changes]
-        self.moves = any(folder != session.cwd for folder in self.destinations)
+        written = [
+            words[-1].value if words[1:] else "~"
+            for words in changes
+            if words and words[0].value in ("cd", "pushd", "popd")
+        ]
+        self.runs_git = any(words[0].value == "git" for words in changes if words)
+        # A `cd` to the working folder is no move, unless it is spelt with `~`.
+        self.destinations = [
+            folder
+            for one in written
+            if (folder := self._resolve(one, session.cwd)) != session.cwd or one.startswith("~")
+        ]
 
     def verdicts(self) -> Iterator[Verdict]:
         if len(self.destinations) > 1:
             yield _ask("cd", "the command changes folder more than once")
-        if self.moves and any(command.argv[:1] == ("git",) for command in self.script.commands):
+        if self.destinations and self.runs_git:
             yield _ask("cd", "`git` in another folder could run that folder's hooks")
-        if self.moves and self.settings.denies_reads and self._reads_files():
-            yield Verdict(
-                Check("cd", "unknown", "after `cd`, reads that cannot be checked against `Read` denies may ask")
-            )
         for command in self.script.commands:
             yield from self._of_command(command)
         for redirect in self.script.redirects:
             if (target := redirect.target).value != "/dev/null":
                 yield from self._of_operand(Operand(target, target.value, not redirect.writes, redirect.writes), True)
-
-    def _reads_files(self) -> bool:
-        others = (command for command in self.script.commands if command.words and command.argv[0] != "cd")
-        return any(operands(command.words) or command.argv[0] in _DEFAULT_OPERAND for command in others)
+            if redirect.writes and target.text.startswith("~"):
+                yield _ask(target.text, "a redirection to a path with `~` cannot be checked")
 
     def _of_command(self, command: shell.Command) -> Iterator[Verdict]:
         words = innermost(command.words)
@@ -57,6 +61,11 @@ class PathChecks:
             yield _ask(command.text, f"with options or wildcards, the files that `{program}` changes cannot be checked")
         if program == "cd" and len(named) > 1:
             yield _ask(command.text, "`cd` with several folders cannot be checked")
+        for source in named[:-1] if program == "cp" else ():  # protected as if it were written
+            yield from filter(None, [files.protected(self._resolve(source.path, self.session.cwd))])
+        relative = program != "cd" and any(not one.path.startswith("/") for one in named)
+        if relative and self.destinations and self.settings.denies_reads:
+            yield _ask(command.text, "beside `cd`, relative paths cannot be checked against the `Read` deny rules")
         yield from critical_removals(words, self.session)
         for operand in named:
             yield from self._of_operand(operand, False)
@@ -75,7 +84,11 @@ class PathChecks:
             yield _ask(written, "after `cd`, what is written or redirected cannot be checked")
         elif operand.writes and operand.word.is_glob:
             yield _ask(written, "with a wildcard, what is written cannot be checked")
-        elif re.search(r"(^|/)(?!\.\.?/)[^/]+/\.\.(/|$)|^~[^/]|^-$", written):
+        elif operand.writes and self.runs_git and _GIT_STRUCTURE.match(paths.relative(path, self.session.cwd)):
+            yield _ask(
+                written, f"{quoted(written)} could make `git` take the folder for a repository, and run its hooks"
+            )
+        elif re.search(r"(^|/)(?!\.\.?/)[^/]+/\.\.(/|$)|^~[^/]|^-$|^//|^=", written):
             yield _ask(written, f"where {quoted(written)} leads cannot be checked")
         elif verdict := self._permitted(path, operand.writes, is_redirect):
             yield verdict
@@ -92,7 +105,7 @@ class PathChecks:
     def _permitted(self, path: str, writes: bool, is_redirect: bool) -> Verdict | None:
         """None where there is nothing to say. Ask rules on paths do not reach shell commands."""
         settings, session = self.settings, self.session
-        inside = settings.in_workspace(path, session)
+        inside = settings.in_workspace(path, session) or (path == "/dev/stdin" and not writes)
         if not inside and not writes and settings.value(*files.BLOCK_READS):
             return Verdict(Check(path, "ask", "reads outside the working folders are blocked"), Hold.FIRM)
         if inside and not (writes and is_redirect and settings.mode(session) not in ("acceptEdits", "auto")):

@@ -14,20 +14,14 @@ _PROTECTED_NAMES = {
     *(".gitconfig", ".gitmodules", ".mcp.json", ".claude.json", ".devcontainer.json", ".ripgreprc", ".envrc"),
     *(".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile"),
     *(".zshrc", ".zprofile", ".zshenv", ".zlogin", ".zlogout"),
-    *(
-        ".npmrc",
-        ".yarnrc",
-        ".yarnrc.yml",
-        ".pnp.cjs",
-        ".pnp.loader.mjs",
-        ".pnpmfile.cjs",
-        "bunfig.toml",
-        ".bunfig.toml",
-    ),
+    *(".npmrc", ".yarnrc", ".yarnrc.yml", ".pnp.cjs", ".pnp.loader.mjs", ".pnpmfile.cjs"),
+    *("bunfig.toml", ".bunfig.toml"),
     *(".bazelrc", ".bazelversion", ".bazeliskrc", ".pre-commit-config.yaml", "pyrightconfig.json"),
     *("lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"),
     *("gradle-wrapper.properties", "maven-wrapper.properties"),
 }
+# A short name, a trailing dot or space, or a segment of dots. Claude Code checks for these on every system.
+_WINDOWS_ALIAS = re.compile(r"~\d|[.\s]$|/\.{3,}/")
 BLOCK_READS = ("permissions", "blockReadsOutsideWorkingDirectories")
 
 
@@ -36,8 +30,14 @@ def protected(path: str) -> Verdict | None:
     name = next((step for step in paths.segments(lowered) if step in _PROTECTED_NAMES), None)
     name = name or (".config/git" if "/.config/git/" in f"{lowered}/" else None)
     if name is None:
-        return None
+        return _aliased(path, Hold.PROTECTED)
     return Verdict(Check(path, "ask", f"a write to {quoted(name)} asks despite any allow rule"), Hold.PROTECTED)
+
+
+def _aliased(path: str, hold: Hold) -> Verdict | None:
+    if not _WINDOWS_ALIAS.search(path):
+        return None
+    return Verdict(Check(path, "ask", f"{quoted(path)} asks, because on Windows it could name another file"), hold)
 
 
 def path_rules(tool: str, path: str, settings: Settings, session: Session) -> list[Rule]:
@@ -59,6 +59,8 @@ def judge_read(path: str, general: list[Rule], settings: Settings, session: Sess
     if not inside and settings.value(*BLOCK_READS) and not (verdict and verdict.check.decision == "deny"):
         rule = Rule(BLOCK_READS[1], "deny", settings.place(*BLOCK_READS))
         return Verdict(Check(path, "deny", "reads outside the working folders are blocked", rule), Hold.FIRM)
+    if not verdict or verdict.check.decision == "allow":
+        verdict = _aliased(path, Hold.ORDINARY) or verdict
     if verdict:
         return verdict
     if inside:

@@ -27,29 +27,17 @@ def _options(letters: str, with_number: str = "", names: str = "", refused: str 
 
 _ANY_OPTIONS = {
     *("ls", "cat", "head", "tail", "wc", "stat", "diff", "du", "df", "cut", "tr", "nl", "seq", "id", "uname", "sleep"),
-    *(
-        "which",
-        "type",
-        "true",
-        "false",
-        "basename",
-        "dirname",
-        "realpath",
-        "readlink",
-        "cal",
-        "uptime",
-        "free",
-        "nproc",
-    ),
+    *("which", "type", "true", "false", "basename", "dirname", "realpath", "readlink", "cal", "uptime", "free"),
     *("locale", "groups", "expr", "od", "hexdump", "strings", "tac", "rev", "fold", "comm", "cmp", "paste", "column"),
-    "echo",
+    *("echo", "nproc", "fmt", "expand"),
 }
 _WHOLE_COMMANDS = re.compile(
-    r"pwd|whoami|arch|history|hostname( -[fsi])?|node (-v|--version)|python3? --version|uniq( -[cdui]+)*"
-    r"|cd( -| [^-].*)?|test -[defnrswxzL] \S+|test \d+ -(eq|ne|lt|le|gt|ge) \d+|printf( --)? (?!-)([^%]|%s)*"
-    r"|ps( aux| -ef| -e| -A)?|date( -u)?( \+\S+)?|docker (ps|images)( -a)?|docker (logs|inspect) \w[\w.-]*"
+    r"pwd|whoami|arch|history|hostname( -[fsiI])?|node (-v|--version)|python3? --version|uniq( -[cdui]+)*"
+    r"|cd( -| [^-].*)?|test -[defnrswxzL] \S+|test \d+ -(eq|ne|lt|le|gt|ge) \d+|printf( --)? (?!-)([^%]|%[s%])*"
+    r"|ps( aux| -ef| -e| -A| -p \d+)?|date( -u)?( -d \w+)?( \+.+)?|pgrep \w+|lsof -i :\d+"
+    r"|docker (ps|images)( -a)?|docker (logs|inspect) \w[\w.-]*"
     r"|git (remote( -v)?|reflog|stash (list|show)|worktree list|ls-remote|config --get [\w.]+)"
-    r"|git branch( (-[arv]+|--all|--show-current|--list( [^-\s]\S*)?))*|git tag( (-l|--list)( [^-\s]\S*)?)?"
+    r"|git branch( (-[arv]+|--all|--show-current|--merged|--list( [^-\s]\S*)?))*|git tag( (-l|--list)( [^-\s]\S*)?)?"
 )
 _NEVER = re.compile(
     r"(pwd|whoami) .*|hostname [^-].*|date (-s|--set|\d).*|uniq( -\S+)* [^-].*|printf -v.*"
@@ -61,31 +49,38 @@ _PARTLY_KNOWN = re.compile(
     r"|git (branch|tag|remote|config|stash|worktree|reflog|ls-remote|for-each-ref))( .*)?",
     re.DOTALL,
 )
-_GREP = _options("rRnilLvwxcoqshHEFPIe", "ABCm", r"include=.*|exclude(-dir)?=.*|color(=\w+)?|recursive|line-number")
+_GREP = _options("rRnilLvwxcoqshHEFPIea", "ABCm", r"(include|exclude(-dir)?)(=.*)?|color(=\w+)?|recursive|line-number")
 _GIT_DIFF = "stat|numstat|shortstat|name-only|name-status|no-color"
+_GIT_HISTORY = "oneline|graph|all|decorate|follow|no-merges|reverse"
 _GIT_WRITES = r"--output.*|--ext-diff"
 _BY_OPTIONS = {
     **dict.fromkeys(("grep", "egrep", "fgrep"), _GREP),
-    "rg": _options("nilvwcoSF", "ABCmegt", "glob|type|hidden|ignore-case|line-number", r"--pre.*|-z|--files"),
+    "rg": _options(
+        "nilvwcoSFu",
+        "ABCmegt",
+        "glob|type|hidden|ignore-case|line-number|json|no-heading|max-count",
+        r"--pre.*|-z|--files",
+    ),
     "sort": Options("-[rnuhfV]+|-k", r"-[a-zA-Z]*o.*|--output.*|--compress-program.*"),
-    "jq": _options("rcnsSe", refused=r"-f|-L.*|--(from-file|rawfile|slurpfile|library-path)"),
-    "tree": Options("-[ad]+|-L", "-o|-R"),
+    "jq": _options("rcnsSe", names="arg", refused=r"-f|-L.*|--(from-file|rawfile|slurpfile|library-path)"),
+    "tree": Options("-[ad]+|-[LI]", "-o|-R"),
     "file": _options("bi", refused=r"-C|--compile"),
     "base64": _options("d"),
     **dict.fromkeys(("sha256sum", "sha1sum", "md5sum"), _options("c")),
     "find": Options(
-        r"-(i?name|i?path|type|(max|min)depth|newer|[acm](time|min)|size|empty|not|o|or|a|and|prune|print0?|\d+\w?)",
+        r"-(i?name|i?path|type|(max|min)depth|newer|[acm](time|min)|size|empty|not|o|or|a|and|prune|print0?|\d+\w?)"
+        r"|-(regex|printf|ls|perm)",
         r"-(delete|exec|execdir|ok|okdir|fprint0?|fprintf|fls)",
     ),
-    "git status": _options("sb", names="short|branch|porcelain"),
-    "git log": _options(
-        "pn", "0-9", f"{_GIT_DIFF}|oneline|graph|all|decorate|(format|pretty|since|author|grep)=.*", _GIT_WRITES
+    "git status": _options("sb", names="short|branch|porcelain|ignored"),
+    "git log": Options(
+        rf"-([pnS]|\d+)|--({_GIT_DIFF}|{_GIT_HISTORY}|(format|pretty|since|author|grep)=.*)?", _GIT_WRITES
     ),
-    "git diff": Options(f"--({_GIT_DIFF}|cached|staged)?", _GIT_WRITES),
+    "git diff": Options(f"--({_GIT_DIFF}|cached|staged|check|diff-filter=.*)?", _GIT_WRITES),
     "git show": _options("s", names=f"{_GIT_DIFF}|oneline|(format|pretty)=.*", refused=_GIT_WRITES),
     "git blame": _options("wL"),
     "git ls-files": _options("mo", names="others|exclude-standard"),
-    "git rev-parse": Options("--(abbrev-ref|show-toplevel)"),
+    "git rev-parse": Options("--(abbrev-ref|show-toplevel|short|git-dir|verify)"),
     "git rev-list": Options("--count"),
     "git merge-base": Options("--is-ancestor"),
     "git describe": Options("--(tags|always)"),
@@ -95,27 +90,29 @@ _BY_OPTIONS = {
 }
 # A glob could expand to an option, so only programs with no dangerous option may have one.
 _TAKE_GLOBS = {"ls", "cat", "head", "tail", "wc", "stat", "diff", "du", "echo", "grep", "egrep", "fgrep"}
-_WRAPPABLE = {"ls", "cat", "grep", "git"}
 _PRINTS_LINES = re.compile(r"(\d+(,\d+)?)?p(;(\d+(,\d+)?)?p)*")
-_SUBSTITUTES = re.compile(r"s/[^/\\;\n{}]*/[^/\\;\n{}]*/[gi]*")
+_SUBSTITUTES = re.compile(r"s(/([^/\\;{}#]|\\[.\d])*){2}/[giI]*[1-9]?")
+# Text that might be sed's commands to write a file or run a program, wherever it stands.
+_SED_DOUBTS = re.compile(r"[^ -~]|\s[wWeE]|^(?=.*y).*[wWeE]")
 
 
 def is_read_only(words: Sequence[Word]) -> bool | None:
     """`words` are plain: they hold no variable, and follow no assignment."""
     match [word.value for word in words]:
-        case ["timeout", seconds, program, *_] if seconds.isdecimal():
-            return _is_read_only(words[2:]) and (program in _WRAPPABLE or None)
+        case ["timeout", duration, _, *_] if re.fullmatch(r"\d+[smh]?", duration):
+            return _is_read_only(words[2:])
         case ["command", program, *_] if not program.startswith("-"):
-            return _is_read_only(words[1:]) and (program in _WRAPPABLE or None)
+            return _is_read_only(words[1:])
         case ["xargs", "grep" | "wc" | "echo" | "head" | "tail", *_]:
             return _is_read_only(words[1:])
     return bool(words) and _is_read_only(words)
 
 
-def is_simple_substitution(argv: Sequence[str]) -> bool:
+def is_simple_substitution(arguments: Sequence[str]) -> bool:
     """`sed [-i] s/a/b/ FILE…`: the one form that acceptEdits takes for an edit."""
-    script, *files = [word for word in argv[1:] if word not in ("-i", "-E")] or [""]
-    return bool(_SUBSTITUTES.fullmatch(script)) and not any(word.startswith("-") for word in files)
+    script, *files = [word for word in arguments if word not in ("-i", "-E")] or [""]
+    simple = _SUBSTITUTES.fullmatch(script) and not _SED_DOUBTS.search(script)
+    return bool(simple) and not any(word.startswith("-") for word in files)
 
 
 def _is_read_only(words: Sequence[Word]) -> bool | None:
@@ -145,5 +142,5 @@ def _is_read_only_sed(argv: Sequence[str]) -> bool:
         case ["sed", "-n", script, *files]:
             return bool(_PRINTS_LINES.fullmatch(script)) and not any(word.startswith("-") for word in files)
         case ["sed", script] | ["sed", "-E", script]:
-            return bool(_SUBSTITUTES.fullmatch(script))
+            return is_simple_substitution([script])
     return False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 
 from inspector.gates import paths
@@ -22,11 +23,15 @@ _PERMISSION_TYPES = {
     "blockReadsOutsideWorkingDirectories": bool,
 }
 _SETTING_TYPES = {
-    **dict.fromkeys(("permissions", "hooks", "env", "sandbox", "statusLine", "enabledPlugins"), dict),
+    **dict.fromkeys(("permissions", "env", "sandbox", "statusLine", "enabledPlugins"), dict),
     **dict.fromkeys(("disableAllHooks", "useAutoModeDuringPlan", "allowManagedPermissionRulesOnly"), bool),
-    **dict.fromkeys(("model", "apiKeyHelper", "outputStyle"), str),
+    **dict.fromkeys(("includeCoAuthoredBy", "alwaysThinkingEnabled", "enableAllProjectMcpServers"), bool),
+    **dict.fromkeys(("respectGitignore", "spinnerTipsEnabled", "sandbox.enabled"), bool),
+    **dict.fromkeys(("model", "apiKeyHelper", "outputStyle", "language"), str),
+    **dict.fromkeys(("hooks.PreToolUse", "sandbox.excludedCommands"), list),
+    "cleanupPeriodDays": int,
+    **{f"permissions.{key}": kind for key, kind in _PERMISSION_TYPES.items()},
 }
-_TYPE_NAMES = {list: "a list", dict: "an object", str: "a string", bool: "true or false"}
 _RULE = re.compile(r"([^()\s]+)(?:\((.+)\))?", re.DOTALL)
 _PATH_RULE_OF = {"Write": "Edit", "NotebookEdit": "Edit", "MultiEdit": "Edit", "Glob": "Read", "Grep": "Read"}
 _ALLOWED_MCP_GLOB = re.compile(r"mcp__[^*]+__.*")
@@ -83,7 +88,7 @@ class Settings:
     def _hooks(self, event: str) -> list[Hook]:
         managed_only = self.value("disableAllHooks") is True or self._managed_only("allowManagedHooksOnly")
         files = [parsed for parsed in self._files if parsed.config.scope == "managed" or not managed_only]
-        return [hook for parsed in files for hook in read_hooks(parsed, event)]
+        return [_with_bars(hook) for parsed in files for hook in read_hooks(parsed, event)]
 
     def _permissions(self, parsed: Parsed) -> list[Permission]:
         if parsed.config.scope != "managed" and self._managed_only("allowManagedPermissionRulesOnly"):
@@ -126,22 +131,44 @@ class Settings:
                 self.remarks.ignored(f"`{key}` does nothing outside `permissions`", parsed.place(key))
 
 
+def _with_bars(hook: Hook) -> Hook:
+    """Commas and spaces may stand in a matcher that lists names."""
+    if not re.fullmatch(r"[\w|, ]+", hook.matcher, re.ASCII):
+        return hook
+    return replace(hook, matcher="|".join(name.strip() for name in re.split("[|,]", hook.matcher)))
+
+
 def _sets_mode(parsed: Parsed) -> bool:
     mode = parsed.get("permissions", "defaultMode")
     return bool(mode) and not (mode in ("bypassPermissions", "auto") and parsed.config.scope in ("project", "local"))
 
 
 def _checked(parsed: Parsed) -> Parsed:
-    typed: dict[tuple[str, ...], type] = {(key,): kind for key, kind in _SETTING_TYPES.items()}
-    typed["hooks", "PreToolUse"] = list
-    typed |= {("permissions", key): kind for key, kind in _PERMISSION_TYPES.items()}
-    for path, kind in typed.items():
-        if path[-1] in table(parsed.get(*path[:-1])) and not isinstance(parsed.get(*path), kind):
-            raise Malformed(f"`{path[-1]}` must be {_TYPE_NAMES[kind]}", parsed.place(*path))
+    parsed.check_types(_SETTING_TYPES)
+    folders = parsed.get("permissions", "additionalDirectories") or []
+    if folders != strings(folders):
+        raise Malformed("each additional folder must be a string", parsed.place("permissions", "additionalDirectories"))
+    if parsed.get("cleanupPeriodDays") == 0:
+        raise Malformed("`cleanupPeriodDays` must be at least 1", parsed.place("cleanupPeriodDays"))
+    if (line := parsed.get("statusLine")) is not None and not line.keys() >= {"type", "command"}:
+        raise Malformed("`statusLine` needs a `type` and a `command`", parsed.place("statusLine"))
+    for event in ("PreToolUse", "PermissionRequest"):  # a faulty hook on another event is skipped alone
+        groups = parsed.get("hooks", event)
+        for index, group in enumerate(groups if isinstance(groups, list) else []):
+            if not _is_hook_group(table(group)):
+                form = '{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}'
+                raise Malformed(f"a `{event}` entry has the form `{form}`", parsed.place("hooks", event, index))
     for key, known in (("defaultMode", MODES), ("disableBypassPermissionsMode", ("disable",))):
         if parsed.get("permissions", key) not in (None, *known):
             raise Malformed(f"`{key}` must be {listed(known, 'or')}", parsed.place("permissions", key))
     return parsed
+
+
+def _is_hook_group(group: dict[str, Json]) -> bool:
+    hooks = group.get("hooks")
+    if not isinstance(hooks, list) or not isinstance(group.get("matcher", ""), str):
+        return False
+    return all("type" in hook and (hook["type"] != "command" or "command" in hook) for hook in map(table, hooks))
 
 
 def _why_ignored(permission: Permission) -> str | None:

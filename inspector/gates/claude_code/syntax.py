@@ -1,6 +1,7 @@
 """Shell syntax that makes Claude Code ask, whatever a pattern allows."""
 
 import re
+from collections.abc import Sequence
 
 from inspector.gates import shell
 from inspector.gates.claude_code.wrappers import innermost, is_harmless_wrapper
@@ -22,7 +23,7 @@ _UNCHECKABLE = {
     "ansi_c_string": "a string with escape codes",
     "&": "`&`",
 }
-_UNUSUAL = re.compile(r"(^|[=:])~|[!{}\[\]]|[^\x00-\x7f]")
+_UNUSUAL = re.compile(r"^=|(^|[=:])~|[!{}\[\]]|[^\x00-\x7f]")
 _PLAIN = {
     *("list", "pipeline", "command", "command_name", "word", "number", "string", "string_content", "raw_string"),
     *("concatenation", "redirected_statement", "file_redirect", "file_descriptor"),
@@ -32,27 +33,23 @@ _PLAIN = {
 _RULES_ONLY = {
     *("variable_assignment", "variable_name", "simple_expansion", "$", "="),
     *("if_statement", "elif_clause", "else_clause", "while_statement", "for_statement", "do_group", "negated_command"),
-    *(
-        "if",
-        "then",
-        "elif",
-        "else",
-        "fi",
-        "while",
-        "until",
-        "for",
-        "in",
-        "do",
-        "done",
-        "!",
-        "comment",
-        "&>",
-        "<<",
-        "<<<",
-    ),
+    *("if", "then", "elif", "else", "fi", "while", "until", "for", "in", "do", "done"),
+    *("!", "comment", "&>", "<<", "<<<"),
     *("heredoc_redirect", "heredoc_start", "heredoc_body", "heredoc_end", "herestring_redirect"),
     *("declaration_command", "export", "|&"),
 }
+# Forms that are looked for in the line as written, on condition that it holds a node of this kind.
+_UNCHECKABLE_TEXT = (
+    ("heredoc_redirect", r"(?<!<)<<-?[ \t]*\w", "a heredoc with an unquoted delimiter"),
+    ("heredoc_redirect", r"(?<!<)<<-?[ \t]*['\"\\]\w++['\"]?+[ \t]*+\S", "text after a heredoc's start on its line"),
+    ("comment", r"(&&|\|\|)\s*+#", "a comment after `&&` or `||`"),
+    ("pipeline", r"(^|&&|[;\n])[ \t]*+time [^;|\n]*+\|(?!\|)", "`time` before a pipeline"),
+    ("command", r"\S\\\n", "a backslash that joins two lines inside a word"),
+    ("command", r"\\[ \t]", "a backslash before a space"),
+    ("command", r"/proc/[^ ]{0,200}/environ", "a process's environment"),
+)
+# This scan knows only quotes, so it reads heredocs and comments too.
+_QUOTE_AFTER_BRACE = re.compile(r"""\\.|'[^']*+'?|"(?:[^"\\]|\\.)*+"?|\{[^}'"]*+(?=(['"])?)""", re.DOTALL)
 _RUN_OTHERS = {"eval", "source", ".", "exec", "watch", "trap", "setsid", "ionice", "flock", "strace", "alias", "enable"}
 _FIND_ACTIONS = {"-exec", "-execdir", "-ok", "-okdir", "-delete", "-fprint", "-fprint0", "-fprintf", "-fls"}
 _EVALUATING_BUILTINS = {"test", "printf", "read", "let", "wait", "mapfile", "readarray", "getopts"}
@@ -88,15 +85,15 @@ def obstacle(text: str, script: shell.Script) -> Check | None:
     """Why the line as a whole cannot be checked against patterns."""
     if found := _uncheckable(text, script):
         return Check("syntax", "ask", f"{found} cannot be checked before it runs, so no pattern allows the command")
-    if _is_doubtful(text, script):
+    if _is_doubtful(script):
         return Check("syntax", "unknown", "we do not know whether Claude Code can check this shell syntax")
     return None
 
 
-def _is_doubtful(text: str, script: shell.Script) -> bool:
+def _is_doubtful(script: shell.Script) -> bool:
     if script.misread or len(script.commands) > _MAX_PARTS or not script.kinds <= _PLAIN | _RULES_ONLY:
         return True
-    if set(script.variables) - {"$HOME"} or ("for_statement" in script.kinds and re.search(r"\bfor\s+[A-Z]", text)):
+    if set(script.variables) - {"$HOME"} or "for_statement" in script.kinds:  # a loop sets a variable
         return True
     for command in script.commands:
         program, *arguments = command.argv or ("",)
@@ -115,15 +112,18 @@ def _is_doubtful(text: str, script: shell.Script) -> bool:
 def _uncheckable(text: str, script: shell.Script) -> str | None:
     if script.broken or len(text) > _MAX_LENGTH:
         return "a syntax error" if script.broken else "a command this long"
-    if kind := next((kind for kind in _UNCHECKABLE if kind in script.kinds), None):
-        return _UNCHECKABLE[kind]
-    if "heredoc_redirect" in script.kinds and re.search(r"(?<!<)<<-?[ \t]*\w", text):
-        return "a heredoc with an unquoted delimiter"
-    if re.search(r"\S\\\n", text):
-        return "a backslash that joins two lines inside a word"
-    if re.search(r"/proc/[^ ]{0,200}/environ", text):
-        return "a process's environment"
     words = [word for command in script.commands for word in command.words]
+    kinds = script.kinds - {"command_substitution"} if _substitutes_only_in_prose(text, words) else script.kinds
+    if kind := next((kind for kind in _UNCHECKABLE if kind in kinds), None):
+        return _UNCHECKABLE[kind]
+    if form := next(
+        (form for kind, regex, form in _UNCHECKABLE_TEXT if kind in kinds and re.search(regex, text)), None
+    ):
+        return form
+    if any(_QUOTE_AFTER_BRACE.findall(text)):
+        return "a quote after an opening brace"
+    if any(re.match(r"[\d&]*[<>]", command.statement) for command in script.commands):
+        return "a redirection before the program"
     in_quotes = " ".join(
         word.text for word in words if word.kind == "string" and not re.fullmatch(r'"\$\w*\W?"', word.text)
     )
@@ -133,11 +133,15 @@ def _uncheckable(text: str, script: shell.Script) -> str | None:
     for word in words:
         if "{" in word.bare and re.search(r"(,|\.\.)", word.bare[word.bare.find("{") : word.bare.rfind("}") + 1]):
             return "brace expansion"
-        if "{" in word.bare and re.search(r"[\"']", word.text):
-            return "a quote beside a brace"
-        if re.search(r"\\\s|^=\w|^~\[", word.bare) or re.search(r"\n[ \t]*#", word.value):
+        if word.text in ("=", "$") or re.search(r"^=\w|^~\[", word.bare) or re.search(r"\n[ \t]*#", word.value):
             return f"the word {quoted(word.text)}"
     return next(filter(None, map(_runs_others, script.commands)), None)
+
+
+def _substitutes_only_in_prose(text: str, words: Sequence[shell.Word]) -> bool:
+    """As in `"built at $(date)"`, which rules on both commands can allow."""
+    prose = "".join(word.text for word in words if word.kind == "string" and not word.text.startswith(('"$', '"`')))
+    return all(prose.count(mark) >= text.count(mark) for mark in ("$(", "`"))
 
 
 def _runs_others(command: shell.Command) -> str | None:

@@ -9,6 +9,7 @@ from inspector.gates.shell import Command, Word
 _SAFE_VARIABLES = (
     *("NODE_ENV", "CI", "LANG", "LC_ALL", "TZ", "TERM", "NO_COLOR", "FORCE_COLOR", "RUST_LOG", "RUST_BACKTRACE"),
     *("GOOS", "GOARCH", "CGO_ENABLED", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"),
+    *("GO111MODULE", "LC_CTYPE", "COLUMNS"),
 )
 _SAFE_ASSIGNMENT = re.compile(rf"({'|'.join(_SAFE_VARIABLES)})=[\w./:-]+", re.ASCII)
 # Each wrapper with the options that allow rules look past.
@@ -85,6 +86,6 @@ def layers(words: Sequence[Word], through: Sequence[str] = tuple(_WRAPPERS)) -> 
         words = words[index + operands :]
 
 
-def innermost(words: Sequence[Word]) -> Sequence[Word]:
+def innermost(words: Sequence[Word], through: Sequence[str] = _KEEP_PATHS) -> Sequence[Word]:
     """The words in which paths are looked for."""
-    return [(), *layers(words, _KEEP_PATHS)][-1]
+    return [(), *layers(words, through)][-1]

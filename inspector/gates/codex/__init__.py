@@ -46,6 +46,7 @@ _UNGATED_TOOLS = (
     "list_agent_models",
 )
 _PATCH_HEREDOC = re.compile(r"""\s*(?:cd\s+["']?([^\s"']+)["']?\s*&&\s*)?apply_?patch\s+(?:<<|["']\*\*\*)""")
+_PATCH_END = re.compile(r"""\s*+(\w++|["'])\s*+""")  # with any command after it, the line is an ordinary script
 
 
 class Codex(Gate):
@@ -55,6 +56,7 @@ class Codex(Gate):
     modes = (*MODES, *POLICIES)
     assumptions = (
         "No flag, managed requirement or earlier approval changes these configs.",
+        "The less common settings are valid: one that is not stops Codex.",
         "Someone can answer a prompt: under `codex exec`, an ask fails.",
         "The working folder is the workspace, the shell is bash, and no path is a symlink.",
     )
@@ -222,7 +224,7 @@ def _judge_shell(request: Request, settings: Settings, session: Session) -> Ruli
     text, permissions = _command_text(request), request.text("sandbox_permissions", "use_default")
     if permissions not in ("use_default", "require_escalated"):
         raise Unmodelled(f"`sandbox_permissions` {quoted(permissions)} is not modelled")
-    if request.text("justification", "") and "sandbox_permissions" not in request.arguments:
+    if request.arguments.get("justification") is not None and "sandbox_permissions" not in request.arguments:
         return Ruling.of(
             Check("escalation", "deny", "`justification` without `sandbox_permissions` is an argument error")
         )
@@ -231,7 +233,7 @@ def _judge_shell(request: Request, settings: Settings, session: Session) -> Ruli
         reason = "the call asks to leave the sandbox, which the approval policy refuses even where a rule allows it"
         return Ruling.of(Check("escalation", "deny", reason, settings.approval.rule("deny")))
     folder = paths.resolve(request.text("workdir", "."), session.cwd)
-    if heredoc := _PATCH_HEREDOC.match(text):
+    if (heredoc := _PATCH_HEREDOC.match(text)) and _PATCH_END.fullmatch(text.rpartition("*** End Patch")[2]):
         return _judge_patch(text, paths.resolve(heredoc[1] or ".", folder), settings, session)
     return judge_command(text, request.text("shell", "/bin/bash"), escalated, folder, settings, session)
 

@@ -123,7 +123,7 @@ def _is_forced_rm(argv: Sequence[str], depth: int) -> bool:
             return _is_forced_rm(rest[len(skipped) :], depth + 1)
         case ["trap", "--", text, *_] | ["trap", text, *_] | ["bash" | "sh" | "zsh", "-c" | "-lc", text]:
             script = shell.parse(text)
-            commands = () if script.broken else script.commands
+            commands = () if script.broken else [one for one in script.commands if not one.text.startswith("\\")]
             return any(_is_forced_rm([word.value for word in one.words if word.literal], depth + 1) for one in commands)
     return False
 

@@ -13,11 +13,20 @@ from inspector.gates.model import SCOPES, Config, Remarks, Rule, Unmodelled, quo
 from inspector.model.diagnoses import Decision
 from inspector.model.text import Place, Source, Span
 from inspector.model.values import Json
+from inspector.model.wording import listed
 
 POLICIES = ("on-request", "on-failure", "never")
 _SWITCHES = ("sandbox_approval", "rules", "mcp_elicitations")
 _SETTING_LINE = re.compile(r"^(approval_policy|sandbox_mode|default_permissions)\b", re.MULTILINE)
 _SHELL_FEATURES = ("shell_tool", "unified_exec", "hooks", "codex_hooks")
+_MCP_MODES = ("auto", "prompt", "writes", "approve")
+_SETTING_TYPES = {
+    **dict.fromkeys(("model", "model_reasoning_effort", "default_permissions", "web_search"), str),
+    **dict.fromkeys(("projects", "permissions", "mcp_servers", "features", "sandbox_workspace_write"), dict),
+    **dict.fromkeys(("notify", "sandbox_workspace_write.writable_roots"), list),
+    **dict.fromkeys(("sandbox_workspace_write.network_access", "sandbox_workspace_write.exclude_slash_tmp"), bool),
+}
+_SERVER_TYPES = {"command": str, "enabled": bool, **dict.fromkeys(("args", "enabled_tools", "disabled_tools"), list)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +60,9 @@ def trust_levels(configs: Sequence[Config]) -> dict[str, Json]:
                 projects = table(read_toml(config).get("projects"))
             except Malformed:
                 continue  # Settings reports it
-            levels |= {folder.rstrip("/") or "/": dig(entry, "trust_level") for folder, entry in projects.items()}
+            levels |= {
+                folder: dig(entry, "trust_level") for folder, entry in projects.items() if not folder.endswith("/")
+            }
     return levels
 
 
@@ -100,8 +111,10 @@ class Settings:
     def _review(self, parsed: Parsed) -> None:
         if parsed.config.scope == "managed":
             self.remarks.not_modelled("managed requirements are not modelled", parsed.place(), may_allow=True)
-        if parsed.get("profile"):
-            self.remarks.not_modelled("a selected `profile` is not modelled", parsed.place("profile"), may_allow=True)
+        for folder in table(parsed.get("projects")):
+            if folder.endswith("/") and folder != "/":
+                message = f"{quoted(folder)} names no project: the folder must be written without its last slash"
+                self.remarks.ignored(message, parsed.place("projects", folder))
         for feature in _SHELL_FEATURES:
             if parsed.get("features", feature) is False:
                 self.remarks.not_modelled(f"turning `{feature}` off is not modelled", parsed.place("features", feature))
@@ -139,6 +152,9 @@ class Settings:
                     self.remarks.not_modelled(str(error), place, may_allow=True)
             elif mode := layer.get("sandbox_mode"):
                 return sandbox.of_mode(mode, layer.place("sandbox_mode"), self.values)
+        if profiles := table(self.values.get("permissions")):
+            message = "a `[permissions]` profile is defined and `default_permissions` is not, so Codex does not start"
+            self.remarks.stops_harness(message, self.place("permissions", next(iter(profiles))))
         return sandbox.of_mode("workspace-write" if trust else "read-only", None, self.values)
 
 
@@ -153,10 +169,16 @@ def _checked(parsed: Parsed) -> Parsed:
         raise Malformed("`approval_policy` must be on-request, never or a granular table", place)
     if parsed.get("sandbox_mode") not in (None, *sandbox.MODES):
         raise Malformed(f"`sandbox_mode` must be one of {', '.join(sandbox.MODES)}", parsed.place("sandbox_mode"))
-    if not isinstance(parsed.get("default_permissions"), str | None):
-        raise Malformed("`default_permissions` must name a profile", parsed.place("default_permissions"))
+    if parsed.get("profile") and parsed.config.scope == "user":
+        raise Malformed("`profile` is no longer a setting: use `--profile` and its own file", parsed.place("profile"))
+    parsed.check_types(_SETTING_TYPES)
+    for name, server in table(parsed.get("mcp_servers")).items():
+        parsed.check_types(_SERVER_TYPES, "mcp_servers", name)
+        modes = [dig(tool, "approval_mode") for tool in table(dig(server, "tools")).values()]
+        if any(mode not in (None, *_MCP_MODES) for mode in (dig(server, "default_tools_approval_mode"), *modes)):
+            raise Malformed(f"an approval mode must be {listed(_MCP_MODES, 'or')}", parsed.place("mcp_servers", name))
     for folder, project in table(parsed.get("projects")).items():
-        if dig(project, "trust_level") not in (None, "trusted", "untrusted"):
+        if not isinstance(project, dict) or project.get("trust_level") not in (None, "trusted", "untrusted"):
             raise Malformed(
                 "`trust_level` must be trusted or untrusted", parsed.place("projects", folder, "trust_level")
             )

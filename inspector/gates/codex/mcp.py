@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from inspector.gates.codex.config import Settings
 from inspector.gates.formats import dig, strings, table
-from inspector.gates.model import Check, Request, Rule, quoted
+from inspector.gates.model import Check, Request, Rule
 from inspector.model.values import Json
 
 
@@ -59,8 +59,6 @@ def _by_mode(request: Request, settings: Settings, server: str, tool: str) -> Ch
     if mode in ("approve", "prompt"):
         rule = Rule(f"{path[-1]}: {mode}", "allow" if mode == "approve" else "ask", settings.place(*path))
         return Check(name, rule.decision, f"the tool's approval mode is `{mode}`", rule, grant=grant)
-    if mode not in ("auto", "writes"):
-        return Check(name, "unknown", f"the approval mode {quoted(str(mode))} is not modelled")
     if hints is None:
         return Check(
             name, "unknown", "it hangs on the tool's annotations: give the server's `tools/list` as definitions"

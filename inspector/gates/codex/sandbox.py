@@ -14,7 +14,7 @@ MODES = ("read-only", "workspace-write", "danger-full-access")
 PROFILES = dict(zip((":read-only", ":workspace", ":danger-full-access"), MODES, strict=True))
 _PROTECTED = (".git", ".codex", ".agents", ".aws")
 _ACCESS = ("read", "write", "deny", "none")  # of two entries for one path, the later here wins
-_SPECIAL_PATHS = {":root": "/", ":slash_tmp": "/tmp", ":tmpdir": "/tmp"}
+_SPECIAL_PATHS = {":root": "/", ":slash_tmp": "/tmp"}
 _WORKSPACE = (":workspace_roots", ":project_roots")
 
 
@@ -40,7 +40,7 @@ class Sandbox:
         access = {}
         if self.mode == "workspace-write":
             roots = [paths.resolve(root, session.cwd, session.home) for root in (".", *self.roots)]
-            access = dict.fromkeys(roots, "write") | {f"{root}/{name}": "read" for root in roots for name in _PROTECTED}
+            access = dict.fromkeys(roots, "write")
         for written, level in sorted(self.entries, key=lambda entry: _ACCESS.index(entry[1])):
             entry = paths.resolve(written, session.cwd, session.home)
             if not any(char in written for char in "*?["):
@@ -49,6 +49,8 @@ class Sandbox:
                 return False
             elif entry.endswith("/**"):
                 access[entry.removesuffix("/**")] = level
+        writable = [root for root, level in access.items() if level == "write"]
+        access = {f"{root}/{name}": "read" for root in writable for name in _PROTECTED} | access
         deepest = max((folder for folder in access if paths.is_within(path, folder)), key=len, default=None)
         return deepest is not None and access[deepest] == "write"
 
@@ -82,7 +84,7 @@ def of_profile(name: str, place: Place | None, settings: Mapping[str, Json]) -> 
 
 def _entries(filesystem: Mapping[str, Json]) -> Iterator[tuple[str, str]]:
     for key, value in filesystem.items():
-        if key in ("glob_scan_max_depth", ":minimal"):
+        if key in ("glob_scan_max_depth", ":minimal", ":tmpdir"):
             continue
         folder = "." if key in _WORKSPACE else _SPECIAL_PATHS.get(key, key)
         if folder.startswith(":"):

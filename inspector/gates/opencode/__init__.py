@@ -65,6 +65,10 @@ class OpenCode(Gate):
             return Ruling.of(Check(tool, "deny", reason, named[-1].rule, _overridden(named)))
         checks = [_check(subject, entries) for subject in dict.fromkeys(subjects(tool, request, session))]
         ruling = Ruling.of(*checks or [Check(tool, "allow", "it holds no simple command, so nothing is checked")])
+        if tool not in BUILT_IN_TOOLS and "_" not in tool:
+            raise Unmodelled(
+                f"{quoted(tool)} is neither a tool that OpenCode ships nor an MCP tool named `server_tool`"
+            )
         if tool not in BUILT_IN_TOOLS:
             return ruling.assuming(f"{quoted(tool)} is an MCP tool that OpenCode has loaded.")
         return ruling

@@ -30,7 +30,8 @@ _BUILT_IN_AGENTS: Mapping[str, Mapping[str, Json]] = {
         "question": "allow",
         "plan_exit": "allow",
         "task": {"general": "deny"},
-        "edit": {"*": "deny", ".opencode/plans/*.md": "allow"},
+        "external_directory": {f"{_DATA}/plans/*": "allow"},
+        "edit": {"*": "deny", ".opencode/plans/*.md": "allow", f"../*{_DATA[2:]}/plans/*.md": "allow"},
     },
     "general": {"todowrite": "deny"},
     "explore": {
