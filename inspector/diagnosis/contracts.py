@@ -19,16 +19,12 @@ if TYPE_CHECKING:
     from inspector.diagnosis.examination import Examination
 
 # Up to these, preparing a schema is quick whatever it holds.
-_LONGEST_SCHEMA = 100_000
+_LONGEST_SCHEMA = 40_000
 _MOST_PATTERNS = 64
-# A schema's weight is how many subschemas one value can meet. Past these, a verdict is no longer sure to be quick.
-_HEAVIEST_VERDICT = 2000
-_LIGHT = 100  # quick on a text of any length, unless it has patterns
-_LONGEST_FOR_HEAVY = 20_000
-# Explaining is slower, and compares names too: weight and the schema's length count, times the number of values.
-_HEAVIEST_EXPLANATION = 10_000
-_CHARACTERS_PER_WEIGHT = 100
-_LONGEST_EXPLAINED = 100_000
+# Work is a schema's weight times the length of the arguments. Past these, it is no longer sure to be quick.
+_MOST_FOR_A_VERDICT = 1_000_000
+_MOST_FOR_AN_EXPLANATION = 30_000
+_CHARACTERS_PER_WEIGHT = 100  # explaining compares names, so the schema's length counts too
 _MOST_FAULTS_SHOWN = 20
 _ROUNDED_NUMBER = re.compile(r"[ \[]-?(?:\d(?:\.\d+)?e\+\d+|inf)[,}\]]")
 
@@ -64,9 +60,9 @@ class Contract:
             return
         prepared = prepare(self.schema)
         self._faults = prepared.faults
-        if prepared.usable and prepared.weight <= _HEAVIEST_VERDICT:
+        if prepared.usable and prepared.weight <= _MOST_FOR_A_VERDICT:
             self.cheap = prepared
-            self.longest_cheap = inf if prepared.weight <= _LIGHT and not prepared.patterns else _LONGEST_FOR_HEAVY
+            self.longest_cheap = _MOST_FOR_A_VERDICT / prepared.weight
             self._explanation_weight = prepared.weight + len(spelling) / _CHARACTERS_PER_WEIGHT
 
     def faults(self) -> list[Finding]:
@@ -96,17 +92,15 @@ class Contract:
 
     def examine(self, text: str) -> "Examination":
         """Raises Undecided."""
-        weight = self._explanation_weight if len(text) <= self.longest_cheap else inf
-        return examine_within(self._bounded, self.schema, text, weight)
+        return examine_within(self._bounded, self.schema, text, self._explanation_weight)
 
 
 def examine_within(bounded: Bounded, schema: Json, text: str, weight: float) -> "Examination":
     """A usual call is examined here, since a round trip to another process would cost more than the work."""
     from inspector.diagnosis.examination import examine
 
-    most_values = 1 + text.count(",") + text.count("[") + text.count("{")
     try:
-        if len(text) <= _LONGEST_EXPLAINED and weight * most_values <= _HEAVIEST_EXPLANATION:
+        if weight * len(text) <= _MOST_FOR_AN_EXPLANATION:
             return examine(schema, text)
         return bounded(examine, schema, text)
     except RecursionError:

@@ -10,6 +10,9 @@ from inspector.schema.dialects import Dialect, is_meta_schema
 from inspector.schema.walk import DEFINITIONS, IN_PLACE, References, Schema, children, subschemas
 
 _DEEPEST_CHEAP = 64
+# A pattern can cost thousands of steps a character. `uniqueItems` is quadratic on numbers that round to one float.
+_SLOW_KEYWORD = 100
+_LISTS = ("enum", "const", "required", "dependentRequired", "dependencies")
 
 
 class Graph:
@@ -77,20 +80,20 @@ class Graph:
         return None
 
     def weight(self) -> float:
-        """At most how many subschemas one value can meet. Infinite where no small bound is evident."""
+        """At most how many simple checks one value can meet. Infinite where no small bound is evident."""
         if self._open_ended:
             return inf
         weights: dict[Path, float] = {}
         depths: dict[Path, int] = {}
-        edges = self._among_used(self._applies)
+        edges = {(): [], **self._among_used(self._applies)}
         try:
             for path in TopologicalSorter(edges).static_order():
                 applied = edges.get(path, ())
-                weights[path] = 1.0 + sum(weights[child] for child in applied)
+                weights[path] = _own_weight(self.nodes.get(path, {})) + sum(weights[child] for child in applied)
                 depths[path] = 1 + max((depths[child] for child in applied), default=0)
         except CycleError:
             return inf
-        return weights.get((), 1.0) if depths.get((), 0) <= _DEEPEST_CHEAP else inf
+        return weights[()] if depths[()] <= _DEEPEST_CHEAP else inf
 
     def leading_to(self, paths: Iterable[Path]) -> set[Path]:
         """The subschemas whose verdict depends on one of `paths`, and those themselves."""
@@ -102,6 +105,16 @@ class Graph:
 
     def _among_used(self, edges: Mapping[Path, list[Path]]) -> dict[Path, list[Path]]:
         return {path: applied for path, applied in edges.items() if path in self.used}
+
+
+def _own_weight(node: Schema) -> float:
+    slow = ("pattern" in node) + (node.get("uniqueItems") is True) + len(node.get("patternProperties", ()))
+    return 1.0 + _SLOW_KEYWORD * slow + sum(_entries(node.get(keyword)) for keyword in _LISTS)
+
+
+def _entries(value: Json) -> int:
+    members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return sum(1 + _entries(member) for member in members)
 
 
 def _reach(starts: Iterable[Path], edges: Mapping[Path, list[Path]]) -> set[Path]:
