@@ -24,13 +24,16 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SHELL_TOOLS = _names("bash powershell pwsh shell shell_command local_shell exec_command command_execution")
-_EDITING_TOOLS = _names("edit multiedit write notebookedit apply_patch patch file_change")
+_SHELL_TOOLS = _names(
+    "bash powershell pwsh shell shell_command local_shell exec_command command_execution run_shell_command run_command"
+)
+_EDITING_TOOLS = _names("edit multiedit write notebookedit apply_patch patch file_change edit_file write_file")
 _READING_TOOLS = _names(
     "read read_file read_image view_image notebookread glob grep ls list list_dir grep_files codesearch lsp "
     "webfetch web_fetch websearch web_search toolsearch tool_search "
     "list_mcp_resources list_mcp_resource_templates read_mcp_resource"
 )
+_VERIFYING_TOOL = re.compile(r"(?:^|[_.:/])(?:run_?tests?|get_?diagnostics|run_?lint(?:er)?|typecheck)$")
 
 # Each is matched against one simple command, from its program's name on.
 _CHECK = r"(?:tests?|check|lint|build|typecheck|type-check|verify|e2e)"
@@ -78,6 +81,8 @@ def activity(call: Call) -> Activity | None:
         return "gather"
     if name in _EDITING_TOOLS:
         return "act"
+    if _VERIFYING_TOOL.search(name):
+        return "verify"
     command = shell_command(call)
     return _classify(command) if command and len(command) <= _LONGEST_CLASSIFIED else None
 

@@ -1,5 +1,6 @@
 """The `parse` and `validate` hops: from the text that was sent to its findings and its correction."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from inspector.model.limits import Bounded, Undecided
 from inspector.model.text import Derived, Passage
 from inspector.schema.values import ticked
 from inspector.syntax.strict import is_strict
+from inspector.syntax.tree import TooDeep
 
 if TYPE_CHECKING:
     from inspector.diagnosis.examination import Examination
@@ -29,6 +31,7 @@ class Checked:
     unfixable: int = 0
     more: bool = False  # the search for errors stopped at its limit
     cut_off: bool = False
+    looks_closed: bool = False  # a text that seems cut off still ends in a brace, and no stop reason settles it
     arrived: str | None = None
 
 
@@ -39,7 +42,8 @@ def check_arguments(
         return _unread("the tool takes free text, not JSON", "free text has no schema; a grammar is not checked")
     if call.arguments.form == "lost":
         return _unread(
-            "the input does not hold the arguments whole; give the call as JSON", "its arguments are not in the input"
+            "the input does not hold the arguments whole; give the call as JSON",
+            "its arguments are not whole in the input",
         )
 
     unchecked = Step(Hop.VALIDATE, "not-checked", _why_unchecked(call, tool, contract))
@@ -75,6 +79,11 @@ def _ran_out(stop_reason: str) -> str:
     return f"the reply stopped with {ticked(stop_reason)}, so raise the output limit or ask for less at once"
 
 
+def is_only_too_deep(faults: Sequence[Finding]) -> bool:
+    """The limit on nesting is ours: the text may well be JSON."""
+    return [fault.code for fault in faults] == ["too-deep"]
+
+
 def could_not_decide(hop: Hop, what: str, stop: Undecided) -> Finding:
     return Finding("could-not-decide", "warning", hop, f"could not decide {what}: {stop}")
 
@@ -98,8 +107,14 @@ def _repair(checked: Checked, call: Call, sent: Passage, contract: Contract | No
     from inspector.syntax.repair import repair
 
     mended = repair(sent.text, contract and contract.schema)
+    if is_only_too_deep(mended.faults):
+        checked.findings.append(replace(mended.faults[0], severity="warning"))
+        checked.parse = Step(Hop.PARSE, "undecided", f"could not decide: the text is {TooDeep()}")
+        checked.validate = replace(checked.parse, hop=Hop.VALIDATE)
+        return None
     checked.findings += mended.faults
     checked.cut_off = mended.cut_off or (call.cut_off_by is not None and not sent.text.strip())
+    checked.looks_closed = sent.text.rstrip().endswith("}") and call.cut_off_by is None
     checked.arrived = mended.arrived
     detail = "the arguments are cut off" if checked.cut_off else "the arguments are not strict JSON"
     checked.parse = Step(Hop.PARSE, "failed", detail)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from inspector.diagnosis.tool_names import Meant, tool_meant
+from inspector.diagnosis.tool_names import Meant, shares_its_words, tool_meant
 from inspector.model.calls import Arguments, Call, Tool
 from inspector.model.diagnoses import State
 from inspector.model.findings import Edit, Finding, Hop
@@ -16,6 +16,7 @@ from inspector.schema.walk import resolve
 from inspector.syntax.strict import load
 
 _MOST_KEYS_COMPARED = 30
+_MOST_NAMES_COMPARED = 10_000  # for near misses, in all the tools together
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,8 @@ def _for_unknown_name(name: str, arguments: Arguments, tools: Mapping[str, Tool]
     taker = None if meant else _only_taker(arguments, tools)
     if taker and not name:
         meant = Meant(taker, "guess", "only one tool takes these arguments")
+    elif taker and shares_its_words(name, taker):
+        meant = Meant(taker, "guess", "it is a word away from a tool that takes these arguments")
     if meant:
         question = f"did you mean {ticked(meant.name)}?"
         finding = Finding("unknown-tool", "error", Hop.EMIT, f"{said}: {meant.why}; {question}")
@@ -83,7 +86,11 @@ def _for_bare_arguments(arguments: Arguments, tools: Mapping[str, Tool], tool_na
     if len(tools) == 1:
         return Choice(next(iter(tools.values())), "not-checked", f"{said}, and were put to the only tool")
     keys = _keys_of(arguments)
-    fits = {name: _fit(keys, tool.schema) for name, tool in tools.items()}
+    declared = {name: _declared_keys(tool.schema) for name, tool in tools.items()}
+    every_key = set().union(*declared.values())
+    unknown = [key for key in keys if key not in every_key][: _MOST_NAMES_COMPARED // (len(every_key) or 1)]
+    meant = {option for key in unknown for option in every_key if nearest(key, [option])}
+    fits = {name: _fit(keys, meant, declared[name], tool.schema) for name, tool in tools.items()}
     ranked = tuple(sorted(fits, key=fits.__getitem__, reverse=True))
     if tool_name is not None and tool_name in tools:
         return Choice(tools[tool_name], "not-checked", f"{said}; you chose {ticked(tool_name)}", candidates=ranked)
@@ -123,13 +130,11 @@ def _declared_keys(schema: Json) -> list[str]:
     return [key for holder in holders for key in holder["properties"]]
 
 
-def _fit(keys: list[str], schema: Json) -> tuple[bool, float, int]:
+def _fit(keys: list[str], meant: set[str], declared: list[str], schema: Json) -> tuple[bool, float, int]:
     """Whether there is any evidence for this schema, how much, and how little of it goes unused."""
-    declared = _declared_keys(schema)
     required = schema.get("required") if isinstance(schema, dict) else None
 
-    exact = {key for key in keys if key in declared}
-    near = {found.name for key in keys if key not in exact and (found := nearest(key, declared))}
+    exact, near = set(keys).intersection(declared), meant.intersection(declared)
     missing = sum(key not in [*exact, *near] for key in required) if isinstance(required, list) else 0
     has_evidence = bool(exact or near) if keys else not missing
     return has_evidence, len(exact) + 0.75 * len(near) - 0.5 * missing, -len(declared)

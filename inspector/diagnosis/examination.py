@@ -104,9 +104,11 @@ class _Rounds:
             self._found[identity] = Problem(finding, problem.mend)
 
     def conclusion(self) -> Examination:
-        problems = sorted(self._found.values(), key=lambda problem: problem.finding.severity != "error")
+        beyond_help = {one.finding.span for one in self._found.values() if _is_unfixable_error(one)}
+        found = [_without_advice(one) if one.finding.span in beyond_help else one for one in self._found.values()]
+        problems = sorted(found, key=lambda problem: problem.finding.severity != "error")
         errors = [problem for problem in problems if problem.finding.severity == "error"]
-        findings = sorted((problem.finding for problem in problems[:MOST_FINDINGS]), key=lambda f: f.span or (0, 0))
+        findings = sorted((problem.finding for problem in problems[:MOST_FINDINGS]), key=_start)
         if len(problems) > MOST_FINDINGS:
             total = f"{'at least ' if self._more else ''}{len(problems):,}"
             message = f"only {MOST_FINDINGS} of {total} findings are shown"
@@ -117,9 +119,27 @@ class _Rounds:
             edits=tuple(self._edits),
             validated=self.verdict is True and self._schema is not None,
             errors=len(errors),
-            unfixable=sum(problem.mend is None for problem in errors),
+            unfixable=sum(map(_is_unfixable_error, errors)),
             more=self._more and len(errors) >= MOST_VIOLATIONS,
         )
+
+
+def _is_unfixable_error(problem: Problem) -> bool:
+    return problem.mend is None and problem.finding.severity == "error"
+
+
+def _without_advice(problem: Problem) -> Problem:
+    """The schema does not want "the integer 30" if 30 is out of range. The label names only the type."""
+    finding = problem.finding
+    if finding.code != "stringified-value" or not finding.label.startswith("a string; "):
+        return problem
+    message = finding.message.rpartition("; ")[0] + finding.label.removeprefix("a string")
+    return replace(problem, finding=replace(finding, message=message))
+
+
+def _start(finding: Finding) -> int:
+    """Of two that start together, the one that was found first explains the other."""
+    return finding.span.start if finding.span else 0
 
 
 def _compatible(mends: Iterable[Mend]) -> list[Mend]:

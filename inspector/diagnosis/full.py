@@ -46,9 +46,9 @@ def diagnose(
         findings=tuple(replace(f, message=f.message[:1].upper() + f.message[1:]) for f in findings),
         sent=sent,
         parses=checked.parse.state == "passed",
-        arrived=checked.arrived,
+        arrived=None if fix else checked.arrived,
         fix=fix,
-        reply=reply(call, tool, findings, checked),
+        reply=reply(call, tool, sent.text, findings, checked),
         candidates=choice.candidates,
     )
 

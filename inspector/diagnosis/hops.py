@@ -8,6 +8,7 @@ from inspector.model.diagnoses import Step
 from inspector.model.findings import Finding, Hop
 
 _OURS = (Hop.EMIT, Hop.PARSE, Hop.VALIDATE)
+_LONGEST_OUTPUT = 240
 _RECORDED_CODES = {Hop.GATE: "call-denied", Hop.EXECUTE: "tool-failed"}
 
 
@@ -57,13 +58,23 @@ def _would_have(step: Step, stopped: Hop) -> str:
 def _recorded(result: Result, ours: Step) -> Finding:
     message = stop_detail(result, ours.hop)
     if ours.hop in _RECORDED_CODES:
-        return Finding(_RECORDED_CODES[ours.hop], "error", ours.hop, message)
+        return Finding(_RECORDED_CODES[ours.hop], "error", ours.hop, _with_output(message, result))
     message = f"the record shows that {message.rstrip('.')}"
     if ours.hop is not Hop.FEEDBACK and ours.state == "passed":
         message += "; we find no such fault, so it has a rule, or saw a text or a definition, that is not in the input"
     elif ours.hop is not Hop.FEEDBACK:
         message += "; we could not check that ourselves"
     return Finding("recorded-failure", "error", ours.hop, message)
+
+
+def _with_output(message: str, result: Result) -> str:
+    """The verdict has the reason already. What a failed command has to say is most often at its end."""
+    text = result.text()
+    end = " ".join(text[-2 * _LONGEST_OUTPUT :].split())
+    if not end or end.rstrip(".").casefold() in message.casefold():
+        return message
+    is_whole = len(text) <= 2 * _LONGEST_OUTPUT and len(end) <= _LONGEST_OUTPUT
+    return f"{message.rstrip('.')}. The result {'reads: ' if is_whole else 'ends: …'}{end[-_LONGEST_OUTPUT:]}"
 
 
 def _let_through(call: Call, hop: Hop, reached: Hop) -> Finding:

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 
 from inspector.diagnosis.sites import Problem, Site
 from inspector.diagnosis.vocabulary import kinship
+from inspector.model.text import Span
 from inspector.model.wording import listed
 from inspector.schema.values import quote, ticked
-from inspector.syntax.strict import is_strict
+from inspector.syntax.strict import is_strict, load
 
 MARKUP_IN_KEY = re.compile(r"</?(?:arg_key|arg_value|parameter|tool_call|function|invoke)\b[=>]?|<\|\w+\|>")
 
 _PREFIX = r"(?:\w{1,12}:|[|｜]\w{1,12}[|｜])?"
 _OWN_TAG = rf"{_PREFIX}(?:parameter|arg_value|invoke|function|function_calls|tool_call)"
 _OPENS_CALL_MARKUP = re.compile(rf"<{_OWN_TAG}[\s=>]")
+_ENDS_IN_A_TOKEN = re.compile(r"([\w./:-]++)(?:<\|\w++\|>)++")
 _CLOSER = re.compile(r"</([^<>\s]{1,80})>")
 _OPENER = re.compile(
     rf"""\s*+(?:<{_PREFIX}parameter(?:\ name=|=)["']?([\w.-]+)["']?(?:\ string="\w+")?>
@@ -30,6 +32,9 @@ def swallowed_arguments(holder: Site) -> Iterator[tuple[Problem, list[str]]]:
         if members := _members_in(holder, key, taken):
             taken.update(members)
             yield _problem(holder, key, members), list(members)[1:]
+        elif (found := _run_on_json(holder, key)) and taken.isdisjoint(found[1]):
+            taken.update(found[1])
+            yield found
 
 
 def leak_in(site: Site) -> Problem | None:
@@ -37,11 +42,33 @@ def leak_in(site: Site) -> Problem | None:
     if site.parent is None or site.node.key is None:
         return None
     members = _members_in(site.parent, site.node.key, set())
-    return _problem(site.parent, site.node.key, members) if members else None
+    if members:
+        return _problem(site.parent, site.node.key, members)
+    found = _run_on_json(site.parent, site.node.key)
+    return found[0] if found else None
+
+
+def _run_on_json(holder: Site, key: str) -> tuple[Problem, list[str]] | None:
+    """Where an array is wanted, the model may slip from markup into JSON: `[1, 2], "path": "a"`."""
+    value = holder.value[key]
+    if not isinstance(value, str) or not value.lstrip().startswith(("[", "{")):
+        return None
+    site = holder.child(key)
+    members = next((text for text in (value, value.rstrip().removesuffix("}")) if is_strict(f'{{"": {text}}}')), None)
+    swallowed = list(load(f'{{"": {members}}}'))[1:] if members and not site.has_wanted_type else []
+    if not swallowed or any(name in holder.value or name not in holder.shape.properties for name in swallowed):
+        return None
+    names = listed([ticked(name) for name in swallowed])
+    message = f"{site.name} is a string that holds its JSON and then runs on, and has swallowed {names}"
+    mend = site.replaced(f"Split {names} out of {site.name}", "guess", site.content.slice(Span(0, len(members or ""))))
+    return site.problem("stringified-value", message, f"swallowed {names}", mend), swallowed
 
 
 def _members_in(holder: Site, key: str, taken: set[str]) -> dict[str, str] | None:
     value = holder.value[key]
+    if isinstance(value, str) and (found := _ENDS_IN_A_TOKEN.fullmatch(value)):
+        hint = holder.child(key).hint
+        return None if hint.is_content or hint.is_snippet or hint.is_pattern else {key: found[1]}
     if not isinstance(value, str) or "</" not in value:
         return None
     members = _split(key, value, {name for name in holder.shape.properties if name not in holder.value} - taken)
@@ -49,7 +76,9 @@ def _members_in(holder: Site, key: str, taken: set[str]) -> dict[str, str] | Non
         # An edit whose old text ends in the same tag is about that tag.
         tail = value[len(members[key]) :]
         others = (holder.value.get(name) for name in holder.shape.properties if name != key)
-        return None if tail in others else members
+        is_edit = holder.child(key).hint.is_snippet
+        is_shared = any(other == tail or (is_edit and str(other).endswith(tail)) for other in others)
+        return None if is_shared else members
     return members
 
 
@@ -102,7 +131,7 @@ def _problem(holder: Site, key: str, members: dict[str, str]) -> Problem:
         is_json = "string" not in holder.shape.member(name).types and is_strict(text)
         parts.append(f", {quote(name)}: {text.strip() if is_json else quote(text)}")
     if not swallowed:
-        message = f"{site.name} ends in a closing tag of the model's own call markup, which is no part of the value"
+        message = f"{site.name} ends in the model's own call markup, which is no part of the value"
         mend = site.replaced(f"Remove the markup from the end of {site.name}", "guess", *parts)
         return site.problem("markup-in-arguments", message, "ends in leaked markup", mend)
     names = listed([ticked(name) for name, _ in swallowed])

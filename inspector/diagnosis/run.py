@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from inspector.diagnosis.activity import activity, headline, is_edit, shell_command
+from inspector.diagnosis.triage import UNDECIDED
 from inspector.model.calls import Call
 from inspector.model.diagnoses import Triage
 from inspector.model.findings import Finding, Hop, Severity
@@ -64,6 +65,7 @@ def summarise(calls: Sequence[Call], triages: Sequence[Triage]) -> RunSummary:
     problems.sort(key=lambda problem: -len(problem.calls))
     unchecked = [index for index, triage in enumerate(triages) if not triage.checked]
     notes = (
+        _undecided([index for index in unchecked if triages[index].cause == UNDECIDED.cause]),
         _let_through(calls, problems),
         _repeated(calls, triages),
         _never_verified(calls),
@@ -76,6 +78,14 @@ def status(call: Call, triage: Triage) -> Status:
     if triage.failed_hop is not None:
         return "denied" if triage.failed_hop is Hop.GATE else "failed"
     return "ok" if _succeeded(call) else "unknown"
+
+
+def _undecided(indexes: Sequence[int]) -> RunNote | None:
+    if not indexes:
+        return None
+    which = f"call{'s' if indexes[1:] else ''} {listed([str(index + 1) for index in indexes], most=4)}"
+    message = f"Could not decide whether the arguments of {which} are valid: checking them reached one of our limits."
+    return _note("could-not-decide", "warning", message, indexes)
 
 
 def _let_through(calls: Sequence[Call], problems: Sequence[Problem]) -> RunNote | None:
@@ -116,14 +126,15 @@ def _never_verified(calls: Sequence[Call]) -> RunNote | None:
         if is_edit(call):
             if _succeeded(call):
                 edits.append(index)
-        elif not _was_stopped(call) and shell_command(call) is not None:
+        elif not _was_stopped(call):
             kind = activity(call)
             if kind == "verify":
                 break
-            unclear += kind is None and not edits
+            unclear += kind is None and not edits and shell_command(call) is not None
     if not edits or len(calls) == 1:  # one pasted call is no run
         return None
-    message = f"The run made {counted(len(edits), 'edit')} and then ran no test, build or linter that we recognise."
+    last = counted(len(edits), "edit") if edits[1:] else "edit"
+    message = f"No test, build or linter that we recognise followed the run's last {last}."
     if unclear:
         message += f" {counted(unclear, 'later command')} of unknown purpose may have been one."
     return _note("never-verified", "note", message, edits[::-1])

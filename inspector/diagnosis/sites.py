@@ -12,6 +12,7 @@ from inspector.model.values import Json, Path, to_pointer
 from inspector.model.wording import shortened
 from inspector.schema.shapes import Shape
 from inspector.schema.values import quote, show, ticked, type_of
+from inspector.syntax.hints import Hint
 from inspector.syntax.tree import Node, string_content
 
 _PLAIN_KEY = re.compile(r"[\w$@-]+")
@@ -41,7 +42,7 @@ def dotted(path: Path) -> str:
         elif _PLAIN_KEY.fullmatch(step):
             text += f".{step}" if text else step
         else:
-            text += f"[{show(step)}]" if len(path) > 1 or not step.strip() else step
+            text += f"[{show(step)}]" if len(path) > 1 else step if step and step == step.strip() else show(step)
     return text if len(text) <= 100 else "…" + text[-99:]
 
 
@@ -106,6 +107,11 @@ class Site:
         if self.node.kind in ("object", "array"):
             return f"an {'' if self.value else 'empty '}{self.node.kind}"
         return self.shown if self.node.kind in ("null", "boolean") else f"the {self.node.kind} {self.shown}"
+
+    @property
+    def hint(self) -> Hint:
+        """What its key alone says of it."""
+        return Hint([], None, self.node.key or "")
 
     @property
     def is_optional(self) -> bool:

@@ -70,9 +70,18 @@ def _by_last_part(name: str, declared: Collection[str]) -> Meant | None:
 
 
 def _by_first_words(name: str, declared: Collection[str]) -> Meant | None:
-    ours = words(name)
+    ours = words(name[:_LONGEST])
     longer = [option for option in declared if ours and words(option)[:-1] == ours]
     return Meant(longer[0], "guess", "its last word is missing") if len(longer) == 1 else None
+
+
+def shares_its_words(name: str, option: str) -> bool:
+    """One name is the other with a word more, and the verb has not changed: `get_rate_v2` or `rate` for `get_rate`."""
+    name = re.sub(r"[vV]\d+\Z", "v", name[:_LONGEST])  # a version is one word
+    short, long = sorted((words(name), words(option[:_LONGEST])), key=len)
+    return bool(short) and any(
+        long[:at] + long[at + 1 :] == short and (at or long[0] == "get") for at in range(len(long))
+    )
 
 
 def _parts(name: str) -> list[str]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Container, Iterable
-from math import inf, isfinite
+from math import isfinite
 
 import orjson
 
+from inspector.diagnosis.arguments import is_only_too_deep
 from inspector.diagnosis.choice import choose_tool, is_undeclared
 from inspector.diagnosis.contracts import Contract
 from inspector.diagnosis.feedback import owes_structure
@@ -23,10 +24,12 @@ from inspector.syntax.strict import is_strict
 
 _VALID = Triage(None)
 _UNCHECKED = Triage(None, checked=False)
+UNDECIDED = Triage(None, "could not decide", checked=False)
 _UNKNOWN_TOOL = Triage(Hop.EMIT, "unknown tool")
 _UNREAD = object()
 # What differs between failures that are one problem: quotations, paths and numbers other than an exit code.
 _PARTICULARS = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*'|`[^`]*`)|(?<!\S)\S*[/\\]\S*|(?<!code )(?<![\w-])\d[\w.-]*""")
+_QUOTED_NAME = re.compile(r"""["'`][A-Za-z_]\w{0,40}["'`]""")
 
 
 class Triager:
@@ -63,12 +66,12 @@ class Triager:
         failures = [(ours.failed_hop, ours.cause)] if ours.failed_hop else []
         failures += [(f.hop, f.code.replace("-", " ")) for f in call.findings if f.hop and f.severity == "error"]
         if result is not None and (stop := recorded_stop(result)):
-            failures.append((stop, _general(reason_for(result)) or "no reason recorded"))
+            failures.append((stop, _general(reason_for(result), stop) or "no reason recorded"))
         if gate is not None and gate.decision == "deny" and recorded_gate(result) is None:
             failures.append((Hop.GATE, "denied by your settings"))
         if not failures and tool and result and owes_structure(result, tool) and (cause := self._output(result, tool)):
             failures.append((Hop.FEEDBACK, cause))
-        hop, cause = min(failures, key=lambda failure: ORDER[failure[0]]) if failures else (None, "")
+        hop, cause = min(failures, key=lambda failure: ORDER[failure[0]]) if failures else (None, ours.cause)
         return Triage(hop, cause, ours.checked, gate_differs(result, gate))
 
     def _check(self, arguments: Arguments, tool: Tool | None) -> Triage:
@@ -90,11 +93,15 @@ class Triager:
         if value is not _UNREAD and _is_exact(value, cheap.fractions if cheap else ()):
             if contract is None:
                 return _UNCHECKED
-            if cheap and (contract.longest_cheap == inf or len(repr(value)) <= contract.longest_cheap):
+            try:
+                length = len(orjson.dumps(value))
+            except TypeError:  # a long integer or a lone surrogate
+                length = len(repr(value))
+            if cheap and length <= contract.longest_cheap:
                 try:
                     verdict = cheap.accepts(value)
                 except Undecided:
-                    return _UNCHECKED
+                    return UNDECIDED
                 return _VALID if verdict else _triage(verdict, first_error(cheap, value) if verdict is False else "")
         return self._check_text(arguments.quick if arguments.form == "text" else arguments.exact().text, contract)
 
@@ -103,23 +110,25 @@ class Triager:
             from inspector.syntax.repair import repair
 
             mended = repair(text)
+            if is_only_too_deep(mended.faults):
+                return UNDECIDED
             return Triage(Hop.PARSE, "cut off" if mended.cut_off else mended.faults[0].code.replace("-", " "))
-        return _triage(*self._judge(contract, text)) if contract else _UNCHECKED
+        return self._judge(contract, text) if contract else _UNCHECKED
 
     def _output(self, result: Result, tool: Tool) -> str | None:
         if result.structured is None:
             return "`structuredContent` is missing"
         contract = self._outputs.get(tool) or self._outputs.setdefault(tool, Contract(tool, self._bounded, output=True))
-        verdict, cause = (None, "") if contract.is_broken else self._judge(contract, result.structured().text)
-        return f"`structuredContent`: {cause}" if verdict is False else None
+        found = _UNCHECKED if contract.is_broken else self._judge(contract, result.structured().text)
+        return f"`structuredContent`: {found.cause}" if found.failed_hop else None
 
-    def _judge(self, contract: Contract, text: str) -> tuple[bool | None, str]:
+    def _judge(self, contract: Contract, text: str) -> Triage:
         if (contract, text) not in self._undecided:
             try:
-                return contract.judge(_verdict_and_cause, text)
+                return _triage(*contract.judge(_verdict_and_cause, text))
             except Undecided:
                 self._undecided.add((contract, text))
-        return None, ""
+        return UNDECIDED
 
 
 def _triage(verdict: bool | None, cause: str) -> Triage:
@@ -148,5 +157,9 @@ def _is_exact(value: Json, fractions: Container[float], depth: int = 1) -> bool:
     return True
 
 
-def _general(reason: str) -> str:
-    return shortened(_PARTICULARS.sub("…", reason), 80)
+def _general(reason: str, hop: Hop) -> str:
+    """A name that a refusal of the arguments quotes is most likely a key, which is the cause itself."""
+    keeps_names = hop is Hop.VALIDATE
+    return shortened(
+        _PARTICULARS.sub(lambda part: part[0] if keeps_names and _QUOTED_NAME.fullmatch(part[0]) else "…", reason), 80
+    )

@@ -25,6 +25,7 @@ _ERRORS = {Hop.EMIT: "unknown_tool", Hop.PARSE: "invalid_json", Hop.VALIDATE: "i
 # Faults of the record, of the server or of our own limits, which the model can do nothing about.
 _NOT_FOR_THE_MODEL = ("recorded-failure", "could-not-decide")
 _MOST_TOLD = 10
+_CONTEXT = 20  # characters on each side of a fault
 
 
 def verdict(
@@ -42,7 +43,11 @@ def verdict(
 def _failure(subject: str, call: Call, step: Step, checked: Checked, fix: Fix | None) -> str:
     cause = f" by {ticked(call.cut_off_by)}" if call.cut_off_by else ""
     if step is checked.parse and checked.cut_off:
-        outlook = "only its last brace is missing" if fix else "the rest cannot be known"
+        if checked.looks_closed and not fix:
+            return (
+                f"{subject} was cut off, or lacks a closing quote or bracket; the reply's stop reason would say which"
+            )
+        outlook = "it may lack only its last brace" if fix else "the rest cannot be known"
         return f"{subject} was cut off{cause}: {outlook}"
     if step in (checked.parse, checked.validate):
         cut_off = f", and was cut off{cause}" if checked.cut_off else ""
@@ -93,7 +98,7 @@ def _no_failure(subject: str, steps: Sequence[Step], findings: Sequence[Finding]
     return sentence if feedback.state == "passed" else f"{sentence}; its result was not checked ({feedback.detail})"
 
 
-def reply(call: Call, tool: Tool | None, findings: Sequence[Finding], checked: Checked) -> str | None:
+def reply(call: Call, tool: Tool | None, sent: str, findings: Sequence[Finding], checked: Checked) -> str | None:
     """None unless the fault is the model's own."""
     errors = [
         finding
@@ -103,18 +108,25 @@ def reply(call: Call, tool: Tool | None, findings: Sequence[Finding], checked: C
     ]
     if not errors:
         return None
-    problems = [
-        {"path": error.pointer, "problem": error.message} if error.pointer else {"problem": error.message}
-        for error in errors[:_MOST_TOLD]
-    ]
+    problems = [_told(error, sent) for error in errors[:_MOST_TOLD]]
     if checked.cut_off:
-        problems = [{"problem": "the arguments were cut off before their end"}]
+        problems = [{"problem": "the arguments end before their JSON is complete", "near": sent[-2 * _CONTEXT :]}]
     name = call.name or (tool.name if tool else None)
     body = {
         "error": "arguments_cut_off" if checked.cut_off else _ERRORS[errors[0].hop or Hop.VALIDATE],
         **({"tool": name} if name else {}),
         "problems": problems,
         **({"more_problems": True} if len(errors) > _MOST_TOLD else {}),
-        "next": "Send the call again, with less in it." if checked.cut_off else "Correct the call and send it again.",
+        "next": "Send the whole call again, with less in it if it is long."
+        if checked.cut_off
+        else "Correct the call and send it again.",
     }
     return json.dumps(body, ensure_ascii=False, indent=2).encode("utf-8", "backslashreplace").decode("utf-8")
+
+
+def _told(error: Finding, sent: str) -> dict[str, str]:
+    """The model sees no caret, so a fault of syntax comes with the text around it."""
+    at = error.span.start if error.span and error.hop is Hop.PARSE else None
+    near = "" if at is None else sent[max(at - _CONTEXT, 0) : at + _CONTEXT]
+    members = {"path": error.pointer, "problem": error.message, "near": near}
+    return {key: text for key, text in members.items() if text}

@@ -30,6 +30,16 @@ _KNOWN = set().union(*_GROUPS)
 # What a model says about its call. Such a key never stands in for an argument.
 _COMMENTARY = {"explanation", "description", "reason", "reasoning", "rationale", "thought", "note", "comment"}
 
+# Nor does one that sets how the work is done.
+_SETTINGS = {"encoding", "mode", "format", "language", "lang", "version", "timeout", "options", "overwrite", "append"}
+_UNITS = {"ms", "s", "sec", "seconds", "minutes", "hours", "days", "kg", "g", "lb", "lbs", "oz", "km", "miles", "cents"}
+
+
+def differ_in_unit(key: str, other: str) -> bool:
+    """To rename `weight_lb` to `weight_kg` would change the amount."""
+    ours, theirs = ("".join(words(name[:200])[-1:]) for name in (key, other))
+    return {ours, theirs} <= _UNITS and not (ours.startswith(theirs) or theirs.startswith(ours))
+
 
 def kinship(key: str, other: str) -> tuple[int, bool]:
     """How much two keys share in words and synonyms, and whether that covers all the words of either."""
@@ -41,4 +51,4 @@ def kinship(key: str, other: str) -> tuple[int, bool]:
 
 def has_a_meaning(key: str) -> bool:
     """Whether we know what `key` is for, so that it cannot stand for just anything."""
-    return any(word in _KNOWN or word in _COMMENTARY for word in words(key[:200]))
+    return any(word in _KNOWN or word in _COMMENTARY or word in _SETTINGS for word in words(key[:200]))

@@ -7,10 +7,10 @@ from itertools import islice
 from inspector.diagnosis.markup import MARKUP_IN_KEY, swallowed_arguments
 from inspector.diagnosis.sites import Problem, Site, dotted
 from inspector.diagnosis.splices import Removal, Splice, extent
-from inspector.diagnosis.vocabulary import has_a_meaning, kinship
+from inspector.diagnosis.vocabulary import differ_in_unit, has_a_meaning, kinship
 from inspector.diagnosis.wrong_types import wanted
 from inspector.model.findings import Severity
-from inspector.model.text import Passage, Span
+from inspector.model.text import Derived, Passage, Span
 from inspector.model.wording import listed
 from inspector.schema.nearest import Near, nearest
 from inspector.schema.values import MOST_VIOLATIONS, quote, show, ticked, type_of
@@ -81,19 +81,34 @@ def _markup_in_key(keys: _Keys) -> Iterator[Problem]:
 
 def _wrapper(keys: _Keys) -> Iterator[Problem]:
     site = keys.site
+    what = "the arguments are" if not site.path else f"the keys of {site.name} are"
     for key in keys.compared:
         wrapper = site.child(key)
         inner = wrapper.value
-        if isinstance(inner, str) and inner.lstrip().startswith("{") and is_strict(inner):
-            inner = load(inner)
+        content, is_intact = wrapper.text, True
+        if isinstance(inner, str) and inner.lstrip().startswith("{"):
+            from inspector.syntax.repair import repair
+
+            mended = repair(inner)
+            if mended.cut_off or mended.repaired is None:
+                if not any(quote(name) in inner for name in keys.missing):
+                    continue
+                state = "cut off" if mended.cut_off else "broken"
+                message = f"{what} wrapped in {ticked(key)}, as a string whose JSON is {state}"
+                problem = wrapper.key_problem("wrapper-key", message, f"holds JSON that is {state}")
+                yield keys.settle(problem, list(keys.strays), list(keys.missing))
+                return
+            content, is_intact = Derived(mended.repaired, wrapper.content, mended.marks), not mended.faults
+            inner = load(content.text)
         if not isinstance(inner, dict) or not _is_wrapper(keys, key, inner):
             continue
-        content = wrapper.content if isinstance(wrapper.value, str) else wrapper.text
         beside = [other for other in site.value if other != key]
         envelope = [other for other in beside if other in _ENVELOPE and (other in keys.strays or other in inner)]
         if beside == envelope:
-            is_plain = not beside and (key in keys.refused or bool(keys.missing))
-            description = f"Take the contents out of {wrapper.name}" + (", and drop the rest" if beside else "")
+            dropped = listed([f"{ticked(other)} ({show(site.value[other])})" for other in beside])
+            # Any other word may say something, as `dry_run` does.
+            is_plain = not beside and is_intact and key in _WRAPPERS and (key in keys.refused or bool(keys.missing))
+            description = f"Take the contents out of {wrapper.name}" + (f", and drop {dropped}" if beside else "")
             mend = site.replaced(description, "safe" if is_plain else "guess", content)
         elif inner and inner.keys().isdisjoint(beside):
             envelope = []
@@ -101,7 +116,6 @@ def _wrapper(keys: _Keys) -> Iterator[Problem]:
             mend = wrapper.mend(description, "guess", Splice(extent(wrapper.node), (_members(content),)))
         else:
             continue
-        what = "the arguments are" if not site.path else f"the keys of {site.name} are"
         message = f"{what} wrapped in {ticked(key)}; the schema wants them one level up"
         problem = wrapper.key_problem("wrapper-key", message, "its contents belong one level up", mend)
         # Whatever else is wrong here shows once the wrapper is gone.
@@ -137,9 +151,13 @@ def _misspelt(keys: _Keys) -> Iterator[Problem]:
 
 
 def _nearest_key(key: str, keys: _Keys) -> Near | None:
-    if near := nearest(key, keys.absent):
+    if '"' in key.strip('"'):
+        return None  # as in `path="a"`, the value may be in it too
+    if (near := nearest(key, keys.absent)) and not differ_in_unit(key, near.name):
         is_error = key in keys.refused or near.name in keys.missing
         return near if near.certain or is_error or _could_be(keys, key, near.name) else None
+    if nearest(key, keys.site.shape.properties):
+        return None  # it is a second spelling of a key that was sent
     # Sharing a word, as `path` does with `file_path`, is evidence only where the keys are at fault anyway.
     overlaps = {}
     for option in keys.absent if key in keys.refused or keys.missing else ():
@@ -152,6 +170,8 @@ def _nearest_key(key: str, keys: _Keys) -> Near | None:
 
 
 def _could_be(keys: _Keys, key: str, meant: str) -> bool:
+    if differ_in_unit(key, meant):
+        return False
     value = keys.site.value[key]
     shape = keys.site.shape.member(meant, value)
     if shape.options is not None and isinstance(value, str):
@@ -210,11 +230,13 @@ def _has_its_own_use(site: Site, key: str) -> bool:
 def _undeclared(keys: _Keys) -> Iterator[Problem]:
     shape = keys.site.shape
     allowed = listed([ticked(name) for name in shape.properties if name not in keys.refused])
+    if not shape.properties and not any("patternProperties" in part for part in shape.parts):
+        allowed = "no keys here"
     for key in islice(sorted(keys.strays, key=lambda key: key not in keys.refused), MOST_VIOLATIONS):
         stray = keys.site.child(key)
         if key in keys.refused:
             state = "is not allowed here" if key in shape.properties else "is not declared"
-            message = f"{stray.name} {state}" + (f"; the schema takes {allowed}" if allowed else ", and is refused")
+            message = f"{stray.name} {state}" + (f"; the schema takes {allowed}" if allowed else "")
             yield stray.key_problem("undeclared-key", message, "undeclared", stray.dropped())
         elif not shape.welcomes_other_keys:
             message = f"{stray.name} is not declared; the schema lets it pass, but the tool may ignore it"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from math import isfinite
 
 from inspector.diagnosis.sites import Mend, Problem, Site
 from inspector.model.findings import Certainty
@@ -30,7 +31,11 @@ _BOOLEAN_WORDS = {
 }
 _FLOAT_DIGITS = 15
 _GROUPED_NUMBER = re.compile(r"-?[1-9][0-9]{0,2}(?:[,_][0-9]{3})+")
-_NULL_WORDS = ("null", "none", "nil", "undefined")
+_TAGGED_ITEMS = re.compile(r"(?:<item>[^<]*+</item>\s*+)++")
+_WORD_LISTS = ("command", "cmd", "argv")
+_PLAIN_WORDS = re.compile(r"[\w ./:@%+-]++")
+_SCHEMA_WORDS = {"type", "title", "description"}
+_NULL_WORDS = ("null", "none", "nil", "undefined", "n/a")
 
 
 def wanted(types: Sequence[str]) -> str:
@@ -41,6 +46,10 @@ def wanted(types: Sequence[str]) -> str:
 
 
 def wrong_type(site: Site) -> Problem:
+    if isinstance(site.value, str) and site.value.startswith("[object Object]"):
+        return _mismatch(
+            site, "wrong-type", remark=", and this is what JavaScript prints for an object that it has lost"
+        )
     for cause in _CAUSES:
         if problem := cause(site):
             return problem
@@ -50,7 +59,9 @@ def wrong_type(site: Site) -> Problem:
 def nothing_meant(site: Site) -> Problem | None:
     """Null or a blank that the schema refuses, written where the model had nothing to say."""
     is_word = isinstance(site.value, str) and site.value.strip().lower() in _NULL_WORDS
-    is_blank = site.value in ([], {}) or (isinstance(site.value, str) and not site.value.strip())
+    is_blank = (site.value in ([], {}) and not _takes_json_text(site)) or (
+        isinstance(site.value, str) and not site.value.strip()
+    )
     if is_word and "null" in site.shape.types:
         return _stringified(site, "null", "safe" if site.value == "null" else "guess")
     if not (site.value is None or is_word or is_blank) or site.node.key is None:
@@ -67,6 +78,11 @@ def nothing_meant(site: Site) -> Problem | None:
         message = f"{site.name} is required, and is null; the schema wants {wanted(site.shape.types)}"
         return site.problem("missing-required", message, "required, and may not be null")
     return None
+
+
+def _takes_json_text(site: Site) -> bool:
+    """A file's content or a request's body, which may well be JSON."""
+    return "string" in site.shape.types and site.hint.is_content
 
 
 def lost_digits(number: Json) -> bool:
@@ -103,8 +119,11 @@ def _stringified(site: Site, token: str, certainty: Certainty) -> Problem:
 def stringified_scalar(site: Site) -> Problem | None:
     if not isinstance(site.value, str):
         return None
-    types, text = site.shape.types, site.value.strip()
-    number = text if _NUMBER.fullmatch(text) else None
+    from inspector.syntax.repair.numbers import without_unit
+
+    types, exact = site.shape.types, site.value.strip()
+    text = exact[1:-1] if exact[:1] == exact[-1:] == '"' else exact
+    number = text if _NUMBER.fullmatch(text) else without_unit(text, site.node.key or "")
     if not number and (padded := _PADDED_NUMBER.fullmatch(text)) and text.strip("+-"):
         number = (padded[1] or "") + (padded[2] or "0") + (padded[3] or "")
     if _GROUPED_NUMBER.fullmatch(text) and "number" not in types:  # where fractions are allowed, "1,250" may be one
@@ -112,10 +131,13 @@ def stringified_scalar(site: Site) -> Problem | None:
     if number and type_of(value := load_exact(number)) in types:
         if "number" not in types and isinstance(value, Decimal) and lost_digits(value):
             return _rounded(site)
-        return _stringified(site, number, "safe" if number == text and "array" not in types else "guess")
+        token = number if "number" in types else re.sub(r"\.0+\Z", "", number)  # many tools refuse 5.0 for an integer
+        is_grouped = "number" not in types and number.endswith(".000")  # as much of Europe writes thousands
+        is_evident = number == exact and "array" not in types and not is_grouped and isfinite(float(number))
+        return _stringified(site, token, "safe" if is_evident else "guess")
     if "boolean" in types and text.lower() in _BOOLEAN_WORDS:
         token = show(_BOOLEAN_WORDS[text.lower()])
-        return _stringified(site, token, "safe" if token == text.lower() else "guess")
+        return _stringified(site, token, "safe" if token == exact.lower() else "guess")
     if "integer" in types and _NOT_FINITE.fullmatch(text):
         return _mismatch(site, "wrong-type", remark=", and JSON has no number for that")
     return None
@@ -142,7 +164,8 @@ def _stringified_container(site: Site) -> Problem | None:
         return None
     code = "stringified-value" if site.path else "double-encoded"
     if mended.cut_off:
-        message = f"{site.name} is a string that holds the start of some JSON, cut off; the rest cannot be known"
+        subject = f"{site.name} is" if site.path else "the arguments are"
+        message = f"{subject} a string that holds the start of some JSON, cut off; the rest cannot be known"
         return site.problem(code, message, "JSON in a string, and cut off")
     if mended.repaired is None:
         return _mismatch(site, code, remark=", and the JSON in the string is broken")
@@ -176,6 +199,8 @@ def _not_arguments(site: Site) -> Problem | None:
     if isinstance(value, list) and len(value) == 1 and _is_made_of(value[0], shape.properties):
         mend = site.replaced("Take the arguments out of the array", "safe", site.child(0).text)
         return site.problem("arguments-not-object", message, label, mend)
+    if isinstance(value, list) and all(_is_made_of(item, shape.properties) for item in value):
+        return site.problem("arguments-not-object", f"{message}, so each item needs a call of its own", label)
     keys = list(shape.required or shape.properties)
     if len(keys) == 1 and type_of(value) in shape.member(keys[0]).types:
         mend = site.replaced(f"Pass the value as {ticked(keys[0])}", "guess", f"{{{quote(keys[0])}: ", site.text, "}")
@@ -192,12 +217,20 @@ def _string_expected(site: Site) -> Problem | None:
         return None
     if lost_digits(site.value) or (isinstance(site.value, Decimal) and _is_beyond_floats(site.value)):
         return _rounded(site)
+    if site.node.kind != "number" and site.hint.is_path:
+        return _mismatch(site, "wrong-type")  # no file is called `true` or `{}`
+    if _is_its_own_schema(site):
+        return _mismatch(site, "wrong-type", remark=", and this is the schema of one, sent in place of a value")
     if isinstance(site.value, list) and site.value and all(isinstance(item, str) for item in site.value):
         return _mismatch(site, "wrong-type")  # joined by spaces, by lines, or as JSON? Nothing says.
     # A long id that no float can hold has kept its digits. A short number may have lost a leading zero.
     is_whole = _is_beyond_floats(site.value) and not _fits_a_float(site.value)
     mend = site.replaced(f"Send {site.name} as a string", "safe" if is_whole else "guess", quote(site.token))
     return _mismatch(site, "string-expected", mend)
+
+
+def _is_its_own_schema(site: Site) -> bool:
+    return isinstance(site.value, dict) and site.value.get("type") == "string" and site.value.keys() <= _SCHEMA_WORDS
 
 
 def _rounded(site: Site) -> Problem:
@@ -216,9 +249,10 @@ def _boxed(site: Site) -> Problem | None:
     if isinstance(site.value, list):
         steps = [0] if len(site.value) == 1 else []
     elif isinstance(site.value, dict):
-        steps = [key for key in site.value if key != "type"]
+        steps = [key for key in site.value if key not in _SCHEMA_WORDS or list(site.value) == [site.node.key]]
     if (
         len(steps) != 1
+        or (steps == ["value"] and "type" not in site.value and _takes_json_text(site))
         or steps[0] not in (0, "value", site.node.key)
         or type_of(site.value[steps[0]]) not in site.shape.types
     ):
@@ -261,24 +295,35 @@ def _scalar_for_array(site: Site) -> Problem | None:
     is_text = isinstance(site.value, str)
     if is_text and site.value.lstrip().startswith("[") and site.value.count("[") > site.value.count("]"):
         return None  # a list that may be cut off
+    if is_text and site.node.key in _WORD_LISTS and " " in site.value.strip():
+        # Put in an array whole, it would name one program. Only plain words split as a shell would split them.
+        is_plain = _PLAIN_WORDS.fullmatch(site.value)
+        return _split(site, list(map(quote, site.value.split()))) if is_plain else None
     if is_text and (parts := _listed_in(site.value)) and not {"string", "integer"}.isdisjoint(item.types):
-        array = "[" + ", ".join(map(quote, parts)) + "]"
-        return _mismatch(site, "scalar-for-array", site.replaced(f"Split {site.name} into an array", "guess", array))
+        are_numbers = "string" not in item.types and all(map(_NUMBER.fullmatch, parts))
+        return _split(site, parts if are_numbers else list(map(quote, parts)))
     fits = type_of(site.value) in item.types or (is_text and "integer" in item.types and _NUMBER.fullmatch(site.value))
     if not fits or (is_text and site.value.strip().lower() in ("", *_NULL_WORDS)):
         return None
     # Spaces or punctuation may have been meant to separate several items.
-    is_single = not is_text or not re.search(r"""[\s,;|\[{("']""", site.value)
+    is_single = not is_text or re.fullmatch(r"[\w@./\\:*?=~#+-]++", site.value)
     mend = site.replaced(f"Put {site.name} in an array", "safe" if is_single else "guess", "[", site.text, "]")
+    return _mismatch(site, "scalar-for-array", mend)
+
+
+def _split(site: Site, tokens: list[str]) -> Problem:
+    mend = site.replaced(f"Split {site.name} into an array", "guess", f"[{', '.join(tokens)}]")
     return _mismatch(site, "scalar-for-array", mend)
 
 
 def _listed_in(text: str) -> list[str]:
     """The items of "a, b, c". A sentence with a comma, or a glob such as "*.{js,ts}", is one item."""
     text = text.strip()
-    text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-    parts = [part.strip().strip("\"'") for part in re.split(r"[,\n]", text)]
-    is_list = len(parts) > 1 and all(0 < len(part.split()) <= 2 for part in parts) and "{" not in text
+    if _TAGGED_ITEMS.fullmatch(text):
+        return re.findall("<item>([^<]*+)", text)
+    is_enclosed = text[:1] + text[-1:] in ("[]", '""')
+    parts = [part.strip().strip("\"'") for part in re.split(r"[,，、\n]", text[1:-1] if is_enclosed else text)]
+    is_list = (len(parts) > 1 or is_enclosed) and all(0 < len(part.split()) <= 2 for part in parts) and "{" not in text
     return parts if is_list else []
 
 

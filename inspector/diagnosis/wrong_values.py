@@ -23,6 +23,7 @@ _FORMAT_EXAMPLES = {
     "duration": "PT1H30M",
     "uri": "https://example.com/page",
 }
+_QUALIFIERS = {"not", "non", "no", "un", "never", "almost", "nearly", "partly", "partially", "half", "semi"}
 _OTHER_RULES = {
     "false": "is not allowed here",
     "not": "is a value that the schema's `not` forbids",
@@ -106,7 +107,7 @@ def _nearest_option(value: Json, options: list[Json]) -> Near | None:
     said = words(value[:200])
     initial = said[0] if len(said) == 1 and len(said[0]) == 1 and said[0].isalpha() else None
     found = [name for name in names if (initial and name.lower().startswith(initial)) or words(name) == said[-1:]]
-    is_negated = not {"not", "non", "no", "un", "never"}.isdisjoint(said[:-1])
+    is_negated = any(word in _QUALIFIERS or word in map(str.casefold, names) for word in said[:-1][:1])
     return Near(found[0], False) if len(found) == 1 and len(said) <= 2 and not is_negated and value[:1] != "-" else None
 
 

@@ -33,6 +33,12 @@ _WORDS_WITH_ESCAPES = re.compile(r"(?:[\w ,.-]++|\\\\u(?!00[0-9ab])[0-9a-f]{4})+
 _HTML_OPERATOR = re.compile(r" &amp;&amp; | 2&gt;&amp;1")
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '\\"', "&#39;": "'", "&#x27;": "'", "&apos;": "'"}
 _ENTITY = re.compile("|".join(_ENTITIES))
+# Nobody means a backspace there, so it proves that backslashes were not doubled.
+_BACKSPACE_AT_A_WORD = re.compile(r"(?<![\w\\])\\b[a-zA-Z(]")
+# Prose about escapes, one setting whose value has them, or a command that reads them.
+_MEANS_ITS_ESCAPES = re.compile(r" (?:\\[rn])++[ ,.]|\A[\w.]++=[^=]*+=*+(?<!\\n)\Z|\A(?:printf|echo -e|sed|tr) ")
+_LABEL = re.compile(r"(?:\A|[A-Z]\w++ |\\n)[A-Z]:\Z")  # "Plan C:" may be no drive
+_PADDED_NAME = re.compile(r'(?P<pad>\\["n])(?:[^\\]|\\\\)++(?P=pad)')
 _OTHER_BACKSLASH = re.compile(r'\\[^nrt"]|(?<!\w)[A-Z]:\\[a-z]{3}')
 
 
@@ -91,7 +97,7 @@ def _inspect(text: str, node: Node, path: Path, hint: Hint) -> Iterator[_Suspici
         start, content = node.start + 1, text[node.start + 1 : node.end - 1]
         yield from _lone_surrogate(content, start, path)
         if "\\" in content or "&" in content:
-            checks = (_mistaken_escape, _line_breaks_escaped_twice, _letters_escaped_twice, _html_entities)
+            checks = (_padding, _mistaken_escape, _line_breaks_escaped_twice, _letters_escaped_twice, _html_entities)
             yield from islice(filter(None, (check(content, start, path, hint) for check in checks)), 1)
     elif node.kind == "object":
         yield from _duplicate_keys(text, node, path)
@@ -135,12 +141,28 @@ def _lone_surrogate(content: str, start: int, path: Path) -> Iterator[_Suspicion
         yield _Suspicion(_warning("lone-surrogate", message, path, span, "half a character"))
 
 
+def _padding(content: str, start: int, path: Path, hint: Hint) -> _Suspicion | None:
+    """A server that turns a model's markup into JSON may keep the quotes or the line breaks around a value."""
+    found = _PADDED_NAME.fullmatch(content) if hint.is_path or hint.name == "url" else None
+    if not found:
+        return None
+    pads = "quotes" if found["pad"] == '\\"' else "line breaks"
+    message = f"{describe(path)} has {pads} around it, which the tool will take as part of the name"
+    end = start + len(content)
+    finding = _warning("padded-value", message, path, Span(start, start + 2), "part of the value")
+    patches = (Patch(start, start + 2, ""), Patch(end - 2, end, ""))
+    return _Suspicion(finding, f"Remove the {pads} around {describe(path)}", patches)
+
+
 def _mistaken_escape(content: str, start: int, path: Path, hint: Hint) -> _Suspicion | None:
-    literals = mistaken_escapes(content, hint, broken=False)
-    controls = [at for at in literals.offsets if content[at + 1].isalpha() and at != 1] if literals else []
+    literals = mistaken_escapes(content, hint, broken=bool(_BACKSPACE_AT_A_WORD.search(content)))
+    controls = [at for at in literals.offsets if at != 1 and content[at + 1].isalpha()] if literals else []
     if not literals or not controls:
         return None
     at = min(controls)
+    is_alone = len(literals.offsets) == 1
+    if is_alone and literals.notation == "LaTeX" and content[at - 1 : at].isalpha() and not re.search("[${]", content):
+        return None
     escape = content[at : at + 2]
     name = character_name(json.loads(f'"{escape}"')).partition(" ")[2]
     message = (
@@ -148,6 +170,8 @@ def _mistaken_escape(content: str, start: int, path: Path, hint: Hint) -> _Suspi
         "a backslash is written `\\\\`"
     )
     finding = _warning("corrupting-escape", message, path, Span(start + at, start + at + 2), f"read as a {name}")
+    if is_alone and hint.is_content and escape in ("\\t", "\\n") and _LABEL.search(content[max(at - 20, 0) : at]):
+        return _Suspicion(finding)
     patches = tuple(Patch(start + at, start + at, "\\") for at in literals.offsets)
     return _Suspicion(finding, f"Double the backslashes in {describe(path)}", patches)
 
@@ -160,7 +184,7 @@ def _line_breaks_escaped_twice(content: str, start: int, path: Path, hint: Hint)
         return None
     breaks = [found.end() for found in _QUOTATION_OR_BREAK.finditer(value) if found["line_break"]]
     is_indented = any(value.startswith(("  ", "\\t"), at) for at in breaks)
-    if not is_indented and (len(breaks) < 2 or hint.is_snippet):
+    if not is_indented and (len(breaks) < 2 or hint.is_snippet or _MEANS_ITS_ESCAPES.search(value)):
         return None
     at = start + content.index("\\\\n")
     message = (

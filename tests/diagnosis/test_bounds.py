@@ -39,8 +39,10 @@ class Stopping:
         ({"pattern": r"^(a+)+\1$"}, '"a"'),
         ({"pattern": "a"}, json.dumps("a" * 50_000)),
         ({"anyOf": [{"pattern": f"a{n}"} for n in range(100)]}, '"a"'),
+        ({"items": {"enum": [[n] for n in range(2000)]}}, json.dumps([[1999]] * 2000)),
+        ({"uniqueItems": True}, json.dumps([10**30 + n for n in range(2000)])),
     ],
-    ids=["recursion", "doubling", "backtracking", "long text", "many patterns"],
+    ids=["recursion", "doubling", "backtracking", "long text", "many patterns", "long enum", "long unique list"],
 )
 def test_a_risky_verdict_that_is_stopped_is_undecided(make_call, schema, sent):
     call = make_call(sent, schema)
@@ -54,6 +56,18 @@ def test_a_risky_verdict_that_is_stopped_is_undecided(make_call, schema, sent):
 def test_the_failure_stays_known_when_only_its_explanation_is_stopped(make_call):
     found = diagnose(make_call('[["x"]]', RECURSIVE), bounded=Stopping(1))
     assert found.verdict == "`run` fails validation, and we could not decide where."
+
+
+def test_values_within_a_string_count_towards_the_work(make_call):
+    schema = {"type": "array", "items": {"enum": [f"name{n}" for n in range(100)]}}
+    found = diagnose(make_call(json.dumps("other\n" * 500), schema), bounded=Stopping(0))
+    assert found.verdict == "`run` fails validation, and we could not decide where."
+
+
+def test_our_limit_on_nesting_is_not_the_fault_of_the_call(make_call):
+    found = diagnose(make_call("[" * 201 + "]" * 201, {}))
+    assert (found.failed_hop, found.steps[2].state) == (None, "undecided")
+    assert [(finding.code, finding.severity) for finding in found.findings] == [("too-deep", "warning")]
 
 
 def test_bounded_work_pickles(make_call):

@@ -46,6 +46,8 @@ EITHER = {**opened(a=TEXT, b=TEXT, c=TEXT), "oneOf": [{"required": ["a"]}, {"req
 PAIRED = {**opened(a=TEXT, b=TEXT), "dependentRequired": {"a": ["b"]}}
 MERGED = {"allOf": [opened(name=TEXT)], "unevaluatedProperties": False}
 NONE = closed()
+WRITE = closed("path", "content", path=TEXT, content=TEXT)
+POST = closed(body=TEXT, cmd=array(TEXT), lines=array(INTEGER), weight_kg={"type": "number"})
 
 # The schema; what was sent; each finding as "code pointer", with "?" for a warning; the fix and its grade.
 CASES = [
@@ -60,6 +62,38 @@ CASES = [
     (NOTE, '{"body": "[1, 2]", "tags": ["007"]}', "", None),
     (GREP, '{"pattern": "a", "note": "b"}', "?undeclared-key /note", None),
     (LIST, '{"day": "1 May"}', "?format-mismatch /day", None),
+    (EDIT, '{"oldString": "1</parameter>", "newString": "2</parameter>"}', "", None),
+    (WRITE, '{"path": "a", "content": "end<|im_end|>"}', "", None),
+    # What a hasty fix would invent, lose or change
+    (WRITE, '{"path": "a", "encoding": "utf-8"}', "missing-required /content, undeclared-key /encoding", None),
+    (WRITE, '{"path": {}, "content": "a"}', "wrong-type /path", None),
+    (WRITE, r'{"raw": "{\"path\": \"a"}', "wrapper-key /raw", None),
+    (WRITE, r'{"path=\"a\"": "", "content": "b"}', 'missing-required /path, undeclared-key /path="a"', None),
+    (EDIT, '{"newString": "a", "new_string": "b"}', "missing-required /oldString, undeclared-key /new_string", None),
+    (LIST, '{"id": {"type": "string", "description": "Its id"}}', "wrong-type /id", None),
+    (LIST, '{"unit": "celsius|fahrenheit"}', "not-in-enum /unit", None),
+    (TODO, '{"tasks": [{"state": "almost done"}]}', "not-in-enum /tasks/0/state", None),
+    (TODO, '{"tasks": "[object Object]"}', "wrong-type /tasks", None),
+    (POST, '{"cmd": "ls | wc"}', "wrong-type /cmd", None),
+    (POST, '{"weight_lb": 3}', "undeclared-key /weight_lb", "guess {}"),
+    (POST, '{"cmd": "ls -l"}', "scalar-for-array /cmd", 'guess {"cmd": ["ls", "-l"]}'),
+    (POST, '{"cmd": "<item>a</item><item>b</item>"}', "scalar-for-array /cmd", 'guess {"cmd": ["a", "b"]}'),
+    (POST, '{"cmd": "a，b"}', "scalar-for-array /cmd", 'guess {"cmd": ["a", "b"]}'),
+    (POST, '{"cmd": "N/A"}', "blank-for-optional /cmd", "guess {}"),
+    (POST, '{"lines": "1, 9"}', "scalar-for-array /lines", 'guess {"lines": [1, 9]}'),
+    (POST, '{"lines": ["1.000"]}', "stringified-value /lines/0", 'guess {"lines": [1]}'),
+    (POST, '{"weight_kg": "2 kg"}', "stringified-value /weight_kg", 'guess {"weight_kg": 2}'),
+    (POST, '{"body": {"value": "a"}}', "string-expected /body", r'guess {"body": "{\"value\": \"a\"}"}'),
+    (POST, '{"body": {}}', "string-expected /body", 'guess {"body": "{}"}'),
+    (READ, '{"dry_run": {"file_path": "a"}}', "wrapper-key /dry_run", 'guess {"file_path": "a"}'),
+    (READ, """{"args": "{'file_path': 'a'}"}""", "wrapper-key /args", 'guess {"file_path": "a"}'),
+    (READ, '{"file_path": "a<|im_end|>"}', "?markup-in-arguments /file_path", 'guess {"file_path": "a"}'),
+    (
+        GREP,
+        r'{"globs": "[\"a\"], \"pattern\": \"b\"}"}',
+        "stringified-value /pattern",
+        'guess {"globs": ["a"], "pattern": "b"}',
+    ),
     # Values in quotes
     (READ, '{"file_path": "1", "limit": "80"}', "stringified-value /limit", 'safe {"file_path": "1", "limit": 80}'),
     (READ, '{"file_path": "a", "limit": "007"}', "stringified-value /limit", 'guess {"file_path": "a", "limit": 7}'),
@@ -112,7 +146,7 @@ CASES = [
     (NONE, '""', "arguments-not-object", "safe {}"),
     (NONE, "[]", "arguments-not-object", "safe {}"),
     (LIST, "null", "arguments-not-object", "guess {}"),
-    (READ, "null", "missing-required /file_path, arguments-not-object", None),
+    (READ, "null", "arguments-not-object, missing-required /file_path", None),
     (READ, '"a.txt"', "arguments-not-object", 'guess {"file_path": "a.txt"}'),
     (READ, '[{"file_path": "a"}]', "arguments-not-object", 'safe {"file_path": "a"}'),
     (READ, '[{"file_path": "a"}, {"file_path": "b"}]', "arguments-not-object", None),
@@ -310,6 +344,14 @@ def test_cause(make_call, schema, sent, findings, fix):
 )
 def test_message(make_call, schema, sent, message):
     assert [finding.message for finding in diagnose(make_call(sent, schema)).findings] == [message]
+
+
+def test_a_number_that_is_out_of_range_is_not_said_to_be_wanted(make_call):
+    found = diagnose(make_call('{"n": "30"}', closed(n={**INTEGER, "maximum": 9})))
+    assert [finding.message for finding in found.findings] == [
+        '`n` is the string "30"; the schema wants an integer',
+        "`n` is 30; the schema wants at most 9",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,13 @@ def test_states(make_call, sent, record, gate, states, findings):
         ('{"N": "x"}', {}, "`run` fails validation: 2 problems, 1 with no evident fix."),
         (BROKEN, {"result": result("ok")}, "`run` fails parsing: 1 problem, fixable; the harness let it through."),
         ('{"n": 1', {"cut_off_by": "length"}, "`run` was cut off by `length`: the rest cannot be known."),
+        (
+            '{"n": "1}',
+            {},
+            "`run` was cut off, or lacks a closing quote or bracket; the reply's stop reason would say which.",
+        ),
+        (GOOD, {"name": "my_run"}, "`my_run` is not a declared tool."),
+        (GOOD, {"name": "run_v2"}, "`run_v2` is not a declared tool; did you mean `run`?"),
         (GOOD, {"name": "Run"}, "`Run` is not a declared tool; did you mean `run`?"),
         (GOOD, {"result": result("error")}, "`run` returned an error: no such row."),
         (GOOD, {"result": result("denied", reason="by a hook")}, "`run` was stopped at the gate: by a hook."),
@@ -152,6 +159,18 @@ def test_a_remote_ref_hides_no_fault_elsewhere(make_call):
     assert strip(diagnose(make_call('{"n": 1, "m": 1}', schema))) == "+++----"
     found = diagnose(make_call('{"n": "1", "m": 1}', schema))
     assert (codes(found), found.fix.validated) == ("stringified-value remote-ref", False)
+
+
+def test_the_reply_shows_where_the_syntax_breaks(make_call):
+    (problem,) = json.loads(diagnose(make_call(BROKEN, SCHEMA)).reply)["problems"]
+    assert problem == {"problem": "JSON allows no comma after the last item", "near": BROKEN}
+
+
+def test_a_failure_is_shown_with_the_end_of_its_output(make_call):
+    record = result("error", Hop.EXECUTE, text="ok\n" * 500 + "2 tests failed\n", reason="exit code 1")
+    (finding,) = diagnose(make_call(GOOD, SCHEMA, result=record)).findings
+    assert finding.message.startswith("The tool failed: exit code 1. The result ends: …")
+    assert finding.message.endswith("ok ok 2 tests failed")
 
 
 def test_the_reply_tells_the_model_what_to_change(make_call):

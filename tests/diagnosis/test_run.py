@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 
 from inspector.diagnosis.run import Problem, summarise
+from inspector.diagnosis.triage import UNDECIDED
 from inspector.model.calls import Arguments, Call, Result
 from inspector.model.diagnoses import Triage
 from inspector.model.findings import Hop
@@ -49,6 +50,11 @@ def test_failures_are_grouped_largest_first():
         ([EDIT, step(hop=Hop.GATE, command="npm test")], {"never-verified": (0,)}),
         ([step("Edit", Hop.EXECUTE), step("Read")], {}),
         ([EDIT], {}),
+        ([EDIT, step("mcp__ci__run_tests")], {}),
+        (
+            [step(), (step("A", outcome="unknown")[0], UNDECIDED)],
+            {"could-not-decide": (1,), "log-without-schemas": (1,)},
+        ),
         ([step("A", Hop.VALIDATE, "ok"), step("B", Hop.VALIDATE)], {"invalid-calls-ran": (0,)}),
         ([step(checked=False), step("A", Hop.EMIT, checked=False)], {"log-without-schemas": (0,)}),
     ],

@@ -31,7 +31,7 @@ SCHEMA = {
         ('{"ratio": 0.10000000000000000001}', "validate", "`ratio` breaks `maximum`"),
         ('{"rows": [{"n": 1e400}]}', None, ""),
         (r'{"any": "\ud800"}', None, ""),
-        ('{"any": ' + "[" * 200 + "]" * 200 + "}", "parse", "too deep"),
+        ('{"any": ' + "[" * 200 + "]" * 200 + "}", None, "could not decide"),
     ],
     ids=range(11),
 )

@@ -7,6 +7,9 @@ from inspector.syntax.suspicions import might_be_suspicious, suspicions
 
 # Each case: the key, the string as it was written, and the value that was meant.
 CORRUPTED = [
+    ("code", r"re.sub(r'\bcat', '', s)\n", "re.sub(r'\\bcat', '', s)\n"),
+    ("command", r".\build\test.exe", r".\build\test.exe"),
+    ("body", r"Saved in D:\temp", r"Saved in D:\temp"),
     ("file_path", r"D:\temp\notes\readme.txt", r"D:\temp\notes\readme.txt"),
     ("cwd", r"c:\new folder", r"c:\new folder"),
     ("folder", r"src\tests", r"src\tests"),
@@ -29,7 +32,14 @@ ESCAPED_TWICE = [
     ("town", r"Z\\u00fcrich", "Zürich"),
 ]
 ESCAPED_AS_HTML = [("command", "cd a &amp;&amp; echo &quot;b&quot; &gt; c", 'cd a && echo "b" > c')]
+PADDED = [("path", r"\"/tmp/a b\"", "/tmp/a b"), ("url", r"\nhttp://a\n", "http://a")]
 SOUND = [
+    ("path", r"\\"),
+    ("pattern", r"\"quoted\""),
+    ("body", r"Write \\r\\n on Windows, or \\n\\n for a paragraph"),
+    ("content", r"KEY=first\\nsecond\\nthird=="),
+    ("content", r"printf a\\nb\\nc"),
+    ("content", r"Col\times\nA\tone"),
     ("path", r"C:\\temp\\new\\a.txt"),
     ("path", r"\\\\nas\\backup"),
     ("path", r"C:\\temp\\a.txt\n"),
@@ -64,6 +74,7 @@ SOUND = [
     ("code", "key", "written", "meant"),
     [("corrupting-escape", *case) for case in CORRUPTED]
     + [("twice-escaped-text", *case) for case in ESCAPED_TWICE]
+    + [("padded-value", *case) for case in PADDED]
     + [("html-escaped-text", *case) for case in ESCAPED_AS_HTML],
 )
 def test_a_corrupted_value_gets_a_warning_and_a_guess(code, key, written, meant):
@@ -92,8 +103,13 @@ def test_the_warning_points_at_the_escape():
 
 def test_the_schema_can_say_that_a_value_is_a_pattern():
     schema = {"properties": {"q": {"description": "A regular expression"}}}
-    assert suspicions(r'{"q": "\bcat"}', schema).repaired == r'{"q": "\\bcat"}'
-    assert suspicions(r'{"q": "\bcat"}').repaired is None
+    assert suspicions(r'{"q": "cat\b"}', schema).repaired == r'{"q": "cat\\b"}'
+    assert suspicions(r'{"q": "cat\b"}').repaired is None
+
+
+def test_what_may_be_a_label_and_a_tab_gets_a_warning_but_no_fix():
+    result = suspicions(r'{"body": "Option C:\trun it"}')
+    assert ([finding.code for finding in result.findings], result.repaired) == (["corrupting-escape"], None)
 
 
 def test_a_duplicate_key_says_which_value_wins():

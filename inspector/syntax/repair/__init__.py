@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, replace
+from html import unescape
 
 from inspector.model.findings import Edit, Finding
 from inspector.model.text import Span
@@ -22,6 +23,9 @@ from inspector.syntax.strict import is_strict
 __all__ = ["Repair", "repair"]
 
 _ESCAPED_WHOLE = re.compile(rf'\s*+[{{\[](?:[^"\\]++|{VALID_ESCAPE})*+')
+_ENTITY = re.compile("&(?:quot|amp|lt|gt|apos|#39|#x27);")
+# In `"print("` the last quote is likelier to be the code's own, left unescaped, than the string's end.
+_OPENS_A_QUOTATION = re.compile(r'(?:[(\[{=]|[^"][,:+]) ?"\Z')
 _NOTHING = ("", "None", "undefined", "()", "''")
 
 
@@ -43,7 +47,7 @@ def repair(text: str, schema: Json = None) -> Repair:
     if text.strip() in _NOTHING:
         draft.mend(faults.EMPTY, 0, len(text), "{}", "safe" if hint.takes_no_keys else "guess")
         return _conclude(draft)
-    if _unescape_whole(draft) or read_markup(draft, hint):
+    if _unescape_whole(draft) or _decode_entities(draft) or read_markup(draft, hint):
         return _conclude(draft)
 
     values = _read_values(draft, hint)
@@ -79,6 +83,15 @@ def _unescape_whole(draft: Draft) -> bool:
     draft.note(faults.ESCAPED_WHOLE, first, first + 2)
     for escape in re.finditer(f"(?:{VALID_ESCAPE})++", text):
         draft.patch(*escape.span(), json.loads(f'"{escape[0]}"'))
+    return True
+
+
+def _decode_entities(draft: Draft) -> bool:
+    text = draft.text
+    if "&quot;" not in text or '"' in text or not is_strict(_ENTITY.sub(lambda found: unescape(found[0]), text)):
+        return False
+    for entity in _ENTITY.finditer(text):
+        draft.mend(faults.HTML_WHOLE, *entity.span(), unescape(entity[0]))
     return True
 
 
@@ -124,7 +137,8 @@ def _conclude_cut_off(draft: Draft, value: Parsed, hint: Hint) -> Repair:
     known = arrived if draft.is_fixable and is_strict(arrived) else None
     last = Span(len(text.rstrip()) - 1, len(text.rstrip()))
     has_every_key = hint.keys <= value.keys if hint.keys else hint.takes_no_keys
-    if value.lacks_only_closer and closer == "}" and has_every_key and draft.is_safe:
+    is_whole = value.lacks_only_closer and not _OPENS_A_QUOTATION.search(text.rstrip()[-20:])
+    if is_whole and closer == "}" and has_every_key and draft.is_safe:
         draft.note(faults.LAST_BRACE, *last)
         draft.patch(len(text), len(text), "}")
     else:

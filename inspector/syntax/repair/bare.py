@@ -24,7 +24,11 @@ _FOREIGN_LITERALS = {"true": "true", "false": "false", **dict.fromkeys(("null", 
 _BOOLEAN_WORDS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _NON_FINITE = re.compile(r"""[-+]?(?:nan|inf|infinity|∞)|float\(["'][-+]?(?:nan|inf)["']\)""", re.IGNORECASE)
 _EVIDENT_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]*+)?(?:\.[0-9]*+)?")
-_CODE = re.compile(r"(?:new |await )?[\w.]++\(.*\)(?:[.\w()]*+| ?[-+*/].*)|<.*>|\$\{.*\}|lambda\b.*", re.DOTALL)
+_CODE = re.compile(
+    r"""(?:new |await )?[\w.]++\(.*\)(?:[.\w()]*+| ?[-+*/].*)|<.*>|\$\{.*\}|lambda\b.*|f["'].*|[\w.]++ \+ ["'].*"""
+    r"|\S++ for \w++ in .*",
+    re.DOTALL,
+)
 
 
 def read_bare_value(scan: Scan, hint: Hint) -> None:

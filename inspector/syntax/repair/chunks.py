@@ -11,11 +11,12 @@ from inspector.syntax.hints import Hint
 from inspector.syntax.repair import faults
 from inspector.syntax.repair.draft import Draft
 from inspector.syntax.repair.parser import Parsed
-from inspector.syntax.strict import is_strict, load
+from inspector.syntax.strict import is_strict
 
 _MAX_TRIES = 8
 _SHORTEST_CHUNK, _LONGEST_CHUNK = 4, 64
 _BRACE = re.compile(r"\{")
+_ESCAPE = re.compile(r"\\.")
 _FIRST_KEY = re.compile(r'\{\s*+("[^"{]{1,80}")')
 _LAST_KEY = re.compile(r'"([^"]{1,80})":\Z')
 
@@ -37,7 +38,8 @@ def find_restart(text: str, first: Parsed, hint: Hint) -> int | None:
             continue
         before = _squeezed(text[start:brace])
         is_a_call = bool(hint.required) and hint.required <= members.keys() <= hint.keys
-        if before[-1] in ":,[" and first.state == "cut-off" and first.draft.is_clean:
+        is_in_string = _ESCAPE.sub("", before).count('"') % 2 == 1
+        if before[-1] in ":,[" and not is_in_string and first.state == "cut-off" and first.draft.is_clean:
             is_restart = _cannot_be_a_member(before, hint) and _are_false_starts(before, _squeezed(text[brace:end]))
         else:
             is_revised = brace in alike and is_a_call and first.state != "whole" and first.keys <= members.keys()
@@ -104,7 +106,7 @@ def choose(draft: Draft, values: Sequence[Parsed], hint: Hint) -> Parsed:
     if len(filled) <= 1:
         return filled[0] if filled else last
 
-    second, count = filled[1], str(len(filled))
+    second, count = filled[1], len(filled)
     contents = [_content(value) for value in filled]
     if None in contents:
         fault = faults.SEVERAL_CALLS
@@ -114,7 +116,8 @@ def choose(draft: Draft, values: Sequence[Parsed], hint: Hint) -> Parsed:
         fault = faults.GROWING_OBJECTS
     else:
         fault = faults.SPLIT_OBJECT if _are_parts_of_one(filled, hint) else faults.SEVERAL_CALLS
-    draft.note(fault, second.start, max(second.end, second.start + 1), count=count)
+    times = "twice" if count == 2 else f"{count} times"
+    draft.note(fault, second.start, max(second.end, second.start + 1), count=str(count), times=times)
     for earlier, later in pairwise(filled):
         if fault is faults.SPLIT_OBJECT:
             draft.absorb(earlier.draft)
@@ -132,10 +135,13 @@ def _starts_again(text: str, whole: Parsed, partial: Parsed) -> bool:
 def _content(value: Parsed) -> Json:
     if value.state != "whole" or not value.draft.is_fixable:
         return None
-    try:
-        return load(value.draft.render(value.start, value.end)[0])
-    except ValueError:
-        return None
+    text = value.draft.render(value.start, value.end)[0]
+    # Numbers are compared as they are spelt, since two that differ may round to one float.
+    return json.loads(text, parse_float=_spelling, parse_int=_spelling) if is_strict(text) else None
+
+
+def _spelling(number: str) -> tuple[str]:
+    return (re.sub(r"\.0++\Z", "", number),)
 
 
 def _extends(later: Json, earlier: Json) -> bool:

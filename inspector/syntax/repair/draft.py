@@ -87,7 +87,7 @@ class Draft:
         findings = []
         for fault, sighting in self._in_order():
             message = self._fill(fault.message, sighting)
-            if sighting.count > 1:
+            if sighting.count > 1 and not fault.is_one:
                 message += f" (and {sighting.count - 1} more like it)"
             message = message[0].upper() + message[1:]
             pointer = to_pointer(sighting.path)
@@ -97,7 +97,7 @@ class Draft:
     def edits(self) -> tuple[Edit, ...]:
         return tuple(
             Edit(self._fill(fault.remedy, sighting), sighting.certainty, to_pointer(sighting.path))
-            if sighting.count == 1
+            if sighting.count == 1 or fault.is_one
             else Edit(f"{self._fill(fault.remedy, sighting)} ({sighting.count} places)", sighting.certainty)
             for fault, sighting in self._in_order()
             if fault.remedy

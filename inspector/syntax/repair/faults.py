@@ -16,6 +16,7 @@ class Fault:
     message: str
     remedy: str | None = None  # None: there is no honest fix
     certainty: Certainty = "guess"
+    is_one: bool = False  # however often it is seen, as a fence is at both ends
 
 
 # The text as a whole
@@ -55,10 +56,15 @@ ESCAPED_WHOLE = Fault(
     "Remove one layer of escaping",
     "safe",
 )
+HTML_WHOLE = Fault(
+    "html-escaped-text", "HTML for a character", "The whole text is escaped as HTML", "Decode the HTML", is_one=True
+)
 
 # Around the value
 
-FENCE = Fault("code-fence", "Markdown fence", "{text} belongs to a Markdown code fence", "Remove the fence", "safe")
+FENCE = Fault(
+    "code-fence", "Markdown fence", "The JSON is marked up as Markdown code", "Remove the Markdown", "safe", is_one=True
+)
 PROSE = Fault("surrounding-text", "not part of the JSON", "{text} stands outside the JSON", "Remove the text around it")
 STRANDED = Fault(
     "surrounding-text", "outside the object", "{text} stands outside the object, and looks like part of the arguments"
@@ -85,7 +91,7 @@ REPEATED_CHUNK = Fault(
 REPEATED_OBJECT = Fault(
     "concatenated-json",
     "the same again",
-    "The same object was sent {count} times in a row",
+    "The same object was sent {times} in a row",
     "Keep one copy of the object",
     "safe",
 )
@@ -112,6 +118,9 @@ SEVERAL_CALLS = Fault(
     "concatenated-json",
     "a second value",
     "{count} JSON values that differ are joined together, as when parallel calls are merged; each needs its own call",
+)
+ANOTHER_CALL = Fault(
+    "concatenated-json", "another call", "{text} starts another call, which needs to be sent by itself"
 )
 
 # Punctuation
@@ -165,7 +174,11 @@ ODD_SPACE = Fault(
 
 _STRAIGHTEN = "Use straight double quotes"
 SINGLE_QUOTES = Fault(
-    "wrong-quotes", "needs double quotes", "{text} is not in the double quotes that JSON requires", _STRAIGHTEN, "safe"
+    "wrong-quotes",
+    "needs double quotes",
+    '{text} is quoted wrongly; JSON takes one `"` at each end',
+    _STRAIGHTEN,
+    "safe",
 )
 SMART_QUOTES = Fault(
     "smart-quotes", "curly quote", '{text} is delimited by a curly quote where JSON requires `"`', _STRAIGHTEN, "safe"

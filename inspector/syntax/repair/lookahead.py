@@ -17,7 +17,9 @@ _ITEM = re.compile(
 _ITEM_WITHOUT_COMMA = re.compile(rf"""(?:(?=\s|"\w)\s*+(?:{STRING}|'[^'\n]*+'))(?:\s*+[,\]]|\s++["'])""")
 _KEY_AT_THE_END = re.compile(rf"""(?s:"[^"\\]*+(?:\\.[^"\\]*+)*+["\\]?|{QUOTE}?{BARE_KEY}{QUOTE}?|{QUOTE})\s*+\Z""")
 _KEY_ALONE = re.compile(rf'"{BARE_KEY}"(?:\s*+[,}}]|\s++["\d\[{{tfn]|"{BARE_KEY}":)|\.\.\.|…|\{{')
-_OPERATION = re.compile(r""" ?\+ ?["']| \+ \w| ?\* ?\d++\s*+[,}+]|\.(?:repeat|join|format)\(| //[^"\n]{0,300}+\Z""")
+_OPERATION = re.compile(
+    r"""\s{0,40}+\+\s{0,40}+["']| \+ \w| ?\* ?\d++\s*+[,}+]|\.(?:repeat|join|format)\(| //[^"\n]{0,300}+\Z"""
+)
 # More of the same string: the next quote opens no object, and the string's true end is still to come.
 _MORE_STRING = re.compile(r'(?:[^"{]|\{(?!\s*+")){0,2000}+"(?s:.{0,2000}?)(?<=")\s*+[,}\]]')
 

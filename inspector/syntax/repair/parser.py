@@ -20,6 +20,7 @@ _COLON = re.compile(COLON)
 _COMMA = re.compile(COMMA)
 _CLOSERS = re.compile(rf"(?:[}}\])]{GAP}){{1,220}}+")
 _COMMA_AND_GAP = re.compile(rf"{GAP},{GAP}")
+_SECOND_COLON = re.compile(r':(?: ?["{\[]| [0-9tfn])')
 _SECOND_BRACE = re.compile(r"\{++")
 _STRAY_QUOTE = re.compile(r'"\s*+[,}\]]')
 _REST_OF_ARRAY = re.compile(rf"(?:{STRING}\s*+,\s*+)*+{STRING}\s*+\]")
@@ -148,7 +149,7 @@ class _Parser(Scan):
                 self.draft.mend(faults.WRONG_SEPARATOR, *colon.span(), ":", right=":")
             self.at = colon.end()
             self.skip_filler()
-            if self.text.startswith((': "', ':"'), self.at):
+            if _SECOND_COLON.match(self.text, self.at):
                 self.draft.mend(faults.STRAY_MARK, self.at, self.at + 1)
                 self.at += 1
                 self.skip_filler()

@@ -14,7 +14,7 @@ from inspector.syntax.repair.patterns import QUOTE_TOKEN, key_at
 from inspector.syntax.repair.scan import Scan
 
 _BEFORE_NEXT_KEY = re.compile(r'(?P<escaped>\\")?(?:,\s*|\r?\n\s*)\Z')
-_WINDOWS_ROOT = re.compile(r"[A-Za-z]:\\(?!\\)|\.{0,2}[\w ]{0,40}\\[^\\\"/bfnrtu']")
+_WINDOWS_ROOT = re.compile(r"[A-Za-z]:\\(?!\\)|[^\"\\]{1,200}? [A-Z]:\\(?![\\n])|\.{0,2}[\w ]{0,40}\\[^\\\"/bfnrtu']")
 
 _TO_STRAIGHT_QUOTE = re.compile(r'[^"\\]*+(?:\\.[^"\\]*+)*+"', re.DOTALL)
 _CLOSING_QUOTES = {

@@ -23,6 +23,8 @@ _FILLER_FAULTS = {
     "token": faults.MODEL_TOKEN,
     "fence": faults.FENCE,
 }
+_ELISION = re.compile(r"\A..?\s*+(?:\.\.\.|…|(?:the )?rest of|remaining \w++ |and so on)|\bomitted\b", re.IGNORECASE)
+_DIVISION = re.compile(r"// ?[0-9]++\W*+")  # Python's, perhaps
 _NEXT_WORD = re.compile(r'"[^"\n]{0,40}"|\w{1,40}|.', re.DOTALL)
 
 
@@ -86,6 +88,10 @@ class Scan:
             fault = _FILLER_FAULTS[found.lastgroup or ""]
             if fault is faults.COMMENT and self._ends_in_last_closers(found[0]):
                 self.at = start + len(found[0].rstrip()) - len(self.open)
+                self.draft.mend(fault, start, self.at, "", "guess")
+            elif fault is faults.COMMENT and _ELISION.search(found[0]):
+                self.draft.note(faults.ELLIPSIS, start, self.at)
+            elif fault is faults.COMMENT and _DIVISION.fullmatch(found[0]):
                 self.draft.mend(fault, start, self.at, "", "guess")
             else:
                 self.draft.mend(fault, start, self.at, name=character_name(found[0][0]))

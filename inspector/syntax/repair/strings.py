@@ -22,6 +22,8 @@ _AFTER_KEY = re.compile(rf"{GAP}(?:{COLON}|\Z)")
 _UNFINISHED_KEY = re.compile(rf"{QUOTE}?[\w$@.-]*+\\?{QUOTE}?\s*+\Z")
 _SPECIAL = re.compile(rf'{VALID_ESCAPE}|\\|["\x00-\x1f]')
 _PYTHON_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})")
+_DOUBLED_OPENING = re.compile(r'""[\w/][^"]*+"')
+_DOUBLED_CLOSING = re.compile(r'"[^"]++(?<=[^\W\d])""')  # after a digit, it may be an inch mark
 _PAIRS = {"“": "”", "‘": "’", "„": "“"}
 _ESCAPED_TWICE = re.compile(r'\\(\\\\?"|\\\\\\|\\[nrt])')
 
@@ -39,7 +41,17 @@ def read_string(scan: Scan, opening: re.Match[str], hint: Hint) -> None:
         seems_whole = scan.text.rstrip().endswith(scan.closers)
         doubt = f", unless its last `{scan.closers}` ends the JSON and a quote is missing" if seems_whole else ""
         raise CutOff(f"inside {describe(scan.path())}{doubt}")
-    if ending.inner is not None:
+    if ending.inner == opener.end and _DOUBLED_OPENING.fullmatch(scan.text, opener.start, ending.quote.end):
+        scan.draft.mend(faults.STRAY_MARK, opener.start, opener.end)
+        opener = Span(opener.end, opener.end + 1)
+    elif ending.inner == ending.quote.start - 1 and _DOUBLED_CLOSING.fullmatch(
+        scan.text, opener.start, ending.quote.end
+    ):
+        _rewrite(scan, opener, Span(ending.quote.start - 1, ending.quote.start), hint)
+        scan.draft.mend(faults.STRAY_MARK, *ending.quote)
+        scan.at = ending.quote.end
+        return
+    elif ending.inner is not None:
         scan.draft.note(faults.INNER_QUOTE, ending.inner, ending.inner + 1)
     _rewrite(scan, opener, ending.quote, hint)
 
@@ -72,7 +84,7 @@ def _rewrite(scan: Scan, opener: Span, closer: Span, hint: Hint) -> None:
     content = Span(opener.end, closer.start)
     if opening.startswith(("r", "<")):
         _escape_everything(scan, content)
-    elif opening == closing == '\\"' and not invalid_escapes(text[content.start : content.end]):
+    elif opening == closing == '\\"' and _SOUND_CONTENT.fullmatch(text, *content):
         for found in _ESCAPED_TWICE.finditer(text, *content):
             draft.patch(*found.span(), json.loads(f'"{found[0]}"') if found[0] != '\\\\"' else '\\"')
     elif not _SOUND_CONTENT.fullmatch(text, *content):
@@ -81,8 +93,14 @@ def _rewrite(scan: Scan, opener: Span, closer: Span, hint: Hint) -> None:
         draft.patch(*closer, '"')
     if not opening == closing == '"':
         is_pair = _PAIRS.get(opening, opening.lstrip("rub")) == closing and opening != '"""'
-        draft.note(_fault_of_quotes(opening, closing), opener.start, closer.end, None if is_pair else "guess")
+        is_evident = is_pair and not _reads_two_ways(opening, text[content.start : content.end])
+        draft.note(_fault_of_quotes(opening, closing), opener.start, closer.end, None if is_evident else "guess")
     scan.at = closer.end
+
+
+def _reads_two_ways(opening: str, content: str) -> bool:
+    """A template's placeholder, the escapes of bytes, and `\\/`, whose backslash only Python keeps."""
+    return ("${" if opening == "`" else "\\x" if opening[:1] == "b" else "\\/") in content
 
 
 def _fault_of_quotes(opening: str, closing: str) -> faults.Fault:
@@ -138,10 +156,10 @@ def _mend_content(scan: Scan, span: Span, hint: Hint, opening: str) -> None:
 
 def _needless_escapes(content: str, invalid: list[int], hint: Hint) -> set[int]:
     """Habits from other languages: `\\'`, Markdown's `\\_`, and the escapes of a JavaScript template."""
-    habits = ("\\'", "\\_", "\\`", "\\${") if "\\`" in content else ("\\'", "\\_")
-    if not (hint.is_path or hint.is_command or ":\\" in content) and all(
-        content.startswith(habits, at) for at in invalid
-    ):
+    habits: tuple[str, ...] = ("\\'", "\\_", "\\`", "\\${") if "\\`" in content else ("\\'", "\\_")
+    may_be_windows = hint.is_command or ":\\" in content or (hint.is_path and "/" not in content)
+    habits += ("\\ ",) if hint.is_path else ()
+    if not may_be_windows and all(content.startswith(habits, at) for at in invalid):
         return set(invalid)
     return {at for at in invalid if content.startswith("\\'", at)}
 

@@ -38,6 +38,7 @@ _ARRAY = re.compile(
     r"""\[(?=\s*+(?:[{\["'“\]]|-?[0-9]++(?:\s*+[,.\]]|\s++[0-9]|\Z)|(?i:true|false|null|none|nan)\b|\Z))"""
 )
 _ARGUMENT = re.compile(r"""["'”]\s*+:\s*+(?:["'“\[{0-9-]|true|false|null)|"[}\]],|<(?:parameter|arg_key)\b""")
+_ANOTHER_CALL = re.compile(r"<(?:function=|invoke name=)[^<>]{1,80}>")
 
 
 def find_value(text: str, at: int) -> int | None:
@@ -61,6 +62,8 @@ def remove_surroundings(draft: Draft, start: int, end: int) -> None:
         draft.note(faults.REPEATED_CHUNK, start, end)
     elif _ARGUMENT.search(re.sub(_THOUGHT, "", text[start : end + 1])):
         draft.note(faults.LOST_BEGINNING if start == 0 else faults.STRANDED, *_trimmed(text, start, end))
+    elif start > 0 and (call := _ANOTHER_CALL.search(text, start, end)):
+        draft.note(faults.ANOTHER_CALL, *call.span())
     else:
         _name_wrappings(draft, start, end)
 
@@ -72,6 +75,8 @@ def _name_wrappings(draft: Draft, at: int, end: int) -> None:
             kind = found.lastgroup or ""
             fault, (start, after) = _WRAPPING_FAULTS[kind], found.span(kind)
             is_evident = fault.certainty == "safe" or (end == len(text) and text.startswith("{"))
+            if kind == "fence" and text.endswith("|>", 0, start):
+                fault = faults.MODEL_TOKEN  # harmony's `<|constrain|>json`
             if not (kind == "comma" and end < len(text)):
                 draft.note(fault, start, after, "safe" if is_evident else None, name=character_name(text[start]))
         else:

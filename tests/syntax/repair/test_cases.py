@@ -54,6 +54,13 @@ COMMAS = [
     (TOWN, '{"town": "Rome"},', "!trailing-comma", {"town": "Rome"}),
 ]
 QUOTES = [
+    (TOWN, '{"town": ""Rome", "days": 2}', "stray-character", {"town": "Rome", "days": 2}),
+    (TOWN, '{"town": "Rome""}', "stray-character", {"town": "Rome"}),
+    (TOWN, '{"town": "Size 27""}', "unescaped-quote", {"town": 'Size 27"'}),
+    (TOWN, "{&quot;town&quot;: &quot;A &amp; B&quot;}", "html-escaped-text", {"town": "A & B"}),
+    (SHELL, '{"command": `ls ${dir}`}', "wrong-quotes", {"command": "ls ${dir}"}),
+    (SHELL, r"{'command': 'a\/b'}", "wrong-quotes", {"command": "a/b"}),
+    (None, '{\\"\x12\\": 1}', "escape-outside-string raw-control-character", {"\x12": 1}),
     (TOWN, "{'town': 'L\\'Aquila'}", "!wrong-quotes", {"town": "L'Aquila"}),
     (TOWN, "{'town': 'L'Aquila', 'days': 2}", "wrong-quotes unescaped-quote", {"town": "L'Aquila", "days": 2}),
     (TOWN, """{'town': "L'Aquila", 'days': None}""", "!wrong-quotes python-literal",
@@ -119,6 +126,8 @@ INNER_QUOTES = [
     (SHELL, '{"command": "echo "a"",}', "unescaped-quote trailing-comma", {"command": 'echo "a"'}),
 ]
 BACKSLASHES = [
+    (OPEN, r'{"path": "/My\ Docs/a\_b.py"}', "invalid-escape", {"path": "/My Docs/a_b.py"}),
+    (SHELL, r'{"command": "dir C:\Temp\"}', "invalid-escape", {"command": "dir C:\\Temp\\"}),
     (OPEN, r'{"path": "C:\Users\Pat\a.txt"}', "!invalid-escape", {"path": r"C:\Users\Pat\a.txt"}),
     (OPEN, r'{"path": "C:\users\new\table\b.txt"}', "invalid-escape", {"path": r"C:\users\new\table\b.txt"}),
     (OPEN, r'{"path": "C:\\Users\\Pat\Docs\notes"}', "invalid-escape", {"path": r"C:\Users\Pat\Docs\notes"}),
@@ -172,6 +181,13 @@ CONTROLS = [
     (TOWN, r'{"town\": \"Rome", "days": 2}', "escape-outside-string", {"town": "Rome", "days": 2}),
 ]
 BARE_VALUES = [
+    (SHELL, '{"command": f"ls {folder}"}', "expression", None),
+    (STEPS, '{"steps": [s for s in plan]}', "expression", None),
+    (SHELL, '{"command": "a " +\n  "b"}', "expression", {"command": "a b"}),
+    (STEPS, '{"steps": ["a" // ... more steps\n]}', "elided-content", None),
+    (STEPS, '{"steps": ["a", /* others omitted */ "z"]}', "elided-content", None),
+    (TOWN, '{"days": 10 // 3\n}', "comment", {"days": 10}),
+    (TOWN, '{"days":: 3}', "stray-character", {"days": 3}),
     (TOWN, '{town: "a, b: c", days: 2}', "!unquoted-key", {"town": "a, b: c", "days": 2}),
     (TOWN, "{town: New York, NY, days: 2}", "unquoted-key unquoted-value", {"town": "New York, NY", "days": 2}),
     (FIND, '{"pattern": *.{ts,js}, "globs": [*.a, b/**]}', "unquoted-value",
@@ -270,13 +286,16 @@ SURROUNDINGS = [
     (TOWN, '{"town": "a"}<｜tool▁call▁end｜><|call|></s>', "!leaked-token", {"town": "a"}),
     (TOWN, '<think>Try {"town": "b"}.</think>{"town": "a"}', "!leaked-token", {"town": "a"}),
     (TOWN, '[TOOL_CALLS]forecast[ARGS]{"town": "a"}', "leaked-token surrounding-text", {"town": "a"}),
-    (TOWN, '<|constrain|>json<|message|>{"town": "a"}', "!leaked-token code-fence", {"town": "a"}),
+    (TOWN, '<|constrain|>json<|message|>{"town": "a"}', "!leaked-token", {"town": "a"}),
     (TOWN, '{"town": "a"</arg_value>, "days": 2</parameter>}', "!leaked-token", {"town": "a", "days": 2}),
     (TOWN, "<function=f>\n<parameter=town>\n12\n</parameter>\n<parameter=days>2</parameter></function>", "leaked-token",
      {"town": "12", "days": 2}),
     (TOWN, "<arg_key>town</arg_key><arg_value>a</arg_value>", "leaked-token", {"town": "a"}),
 ]
 CHUNKS = [
+    (SHIP, '{"kg": 0.10000000000000000001}{"kg": 0.1}', "concatenated-json", None),
+    (TOWN, '{"town": "a"}<tool_call><function=stop></function>', "concatenated-json", None),
+    (SHELL, '{"command": "f(a, {"command": "f(a, b)"}', "repeated-chunk", {"command": "f(a, b)"}),
     (TOWN, '{"town": "a"}\n{"town":"a"}', "!concatenated-json", {"town": "a"}),
     (TOWN, '{"town": "a"}{}', "!concatenated-json", {"town": "a"}),
     (NONE, "{}{}", "!concatenated-json", {}),
@@ -302,6 +321,8 @@ CHUNKS = [
     (JOBS, '{"jobs": [{"name": "a{"jobs": [{"name": "ab"}]}', "repeated-chunk", {"jobs": [{"name": "ab"}]}),
 ]
 CUT_OFF = [
+    (WRITE, '{"path": "a", "content": "print("', "cut-off", None),
+    (WRITE, '{"path": "a", "content": "<a href="', "cut-off", None),
     (WRITE, '{"path": "a", "content": "b"\n', "missing-closer", {"path": "a", "content": "b"}),
     (STEPS, '{"steps": ["a"]', "missing-closer", {"steps": ["a"]}),
     (EDIT, '{"old": "a", "new": "b", "all": true', "missing-closer", {"old": "a", "new": "b", "all": True}),
