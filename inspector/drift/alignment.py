@@ -113,7 +113,10 @@ class Alignment:
         if family == ("unevaluatedProperties",):  # it means nothing apart from its neighbours
             rules = Both(*nodes)
         code, message, weight = describe(family, site.name(), nodes, self._normals)
-        self.edits.append(Edit(code, message, self._path(nodes, family), site, nodes, rules, weight))
+        edit = Edit(code, message, self._path(nodes, family), site, nodes, rules, weight)
+        if family == ("enum",) and site.form and "enum" not in nodes.old and len(nodes.new.of("enum", list)) == 1:
+            edit = replace(edit, family=f"{replace(site, form='').name()} must now be the tag of its union's branch")
+        self.edits.append(edit)
 
     def _annotations_within(self, site: Site, rules: Both[Json]) -> Iterator[Change]:
         """Subschemas that we judge whole may still have been reworded."""
@@ -132,6 +135,8 @@ class Alignment:
             message, weight = f"the schema of {site.name()} was emptied, so {passes} passes", 80
         else:
             message, weight = f"the input schema was emptied: it declares no parameters, and {passes} passes", 100
+            if self._bases.new and "type" in nodes.old and "type" not in nodes.new:
+                message += '. With no `"type": "object"`, clients and providers may refuse the tool'
         path = self._path(nodes, ())
         self.edits.append(Edit("schema-emptied", message, path, site, nodes, nodes, weight, at_least="silent"))
 

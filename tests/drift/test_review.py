@@ -247,3 +247,12 @@ def test_one_prefix_on_many_names_is_one_entry(review):
     old = [{"name": name, "description": f"Does {name}.", "inputSchema": {}} for name in ("read", "write", "erase")]
     (entry,) = review(old, [tool | {"name": "fs__" + tool["name"]} for tool in old]).entries
     assert (entry.title, entry.changes[0].message) == ("3 tools", "renamed, with the new prefix `fs__`")
+
+
+def test_tags_given_to_every_branch_are_one_entry(review):
+    def tools(tag):
+        branches = [{"properties": {"kind": tag(key), key: TEXT}, "required": [key]} for key in "ab"]
+        return [{"name": name, "inputSchema": {"properties": {"to": {"anyOf": branches}}}} for name in ("copy", "move")]
+
+    (entry,) = review(tools(lambda key: TEXT), tools(lambda key: TEXT | {"const": key})).entries
+    assert (entry.title, entry.changes[0].message) == ("2 tools", "`to.kind` must now be the tag of its union's branch")
