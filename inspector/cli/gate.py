@@ -114,6 +114,8 @@ def _lines(explanation: Explanation) -> list[str]:
         lines += ["", paint(f"To allow it, add this to {proposal.where}:", bold=True)]
         lines += [f"  {paint(line)}" for line in proposal.config.text.split("\n")]
         lines += [paint(proposal.caution)] if proposal.caution else []
+    elif ruling.decision == "ask":
+        lines += ["", paint("We found no allow rule that would lift this ask.")]
     for finding in explanation.findings:
         lines += ["", *finding_lines(finding)]
     heading = f"Assumed, for {explanation.gate.title} {explanation.gate.version}:"

@@ -119,7 +119,7 @@ def _assumed_setting(call: Call, setup: Setup, gate: Gate, session: Session) -> 
         yield f"The mode is {quoted(session.mode)}, as the log records."
     for one in setup.given:
         if one.harness == gate.key and one.scope_guessed:
-            yield f"{quoted(one.config.name)} has {one.config.scope} scope: a guess from its name."
+            yield f"The scope of {one.config.title} is {one.config.scope}: a guess."
 
 
 def _findings(gate: Gate, setup: Setup, session: Session) -> tuple[Finding, ...]:

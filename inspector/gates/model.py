@@ -29,6 +29,15 @@ class Config:
     text: str
 
     @property
+    def is_pasted(self) -> bool:
+        """Text typed into the page takes its box's name."""
+        return self.name == "permissions"
+
+    @property
+    def title(self) -> str:
+        return "the pasted config" if self.is_pasted else quoted(self.name)
+
+    @property
     def path(self) -> str:
         return self.name.replace("\\", "/")
 

@@ -35,6 +35,7 @@ DEFAULT_HOME = "/home/user"
 _HOME = re.compile(r"/root(?=/|$)|/(?:home|Users)/[^/]+")
 _ABSOLUTE_PATH = re.compile(r"(?<![\w.:/~*$})-])/(?!(?:etc|usr|bin|sbin|dev|proc|sys|lib)\b)[\w.@+-]+(?:/[\w.@+-]+)*")
 _PATH_ARGUMENTS = ("command", "cmd", "file_path", "filePath", "notebook_path", "path", "workdir", "input", "patchText")
+_TWO_DOCUMENTS = re.compile(r"\}[ \t\r]*+\n\s*+\{")  # with no comma between them
 _MAX_FOLDERS_TRIED = 12
 
 
@@ -166,6 +167,8 @@ class Setup:
                     f"{quoted(name)} is not a config that we recognise; choose its harness", Source(text, name)
                 )
                 continue
+            if Config(name, "project", text).is_pasted and _TWO_DOCUMENTS.search(text):
+                self._refuse("the box holds more than one config; open each as a file of its own", Source(text, name))
             key = key or beside
             if self.chosen and key != self.chosen:
                 message = f"{quoted(name)} is named like a config of {HARNESSES[key].title}, not of the chosen harness"

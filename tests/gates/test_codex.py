@@ -209,3 +209,8 @@ def test_a_trusted_folder_with_a_last_slash_is_not_trusted(codex):
 def test_a_profile_s_writable_folders_keep_their_protected_ones(codex):
     gate = codex('default_permissions = "p"\n[permissions.p.filesystem]\n"~/lib" = "write"\n":tmpdir" = "write"')
     assert [write(gate, path) for path in ("../lib/a", "../lib/.git/a", "/tmp/a")] == ["allow", "ask", "ask"]
+
+
+def test_the_rule_for_an_unsplit_script_holds_wherever_the_shell_is(codex):
+    rule = codex().shell("rm -f *.o").proposal.config.text
+    assert codex(rules=rule).run("rm -f *.o", shell="/usr/local/bin/bash") == "allow"

@@ -100,3 +100,24 @@ def test_plugins_and_substitutions_are_unknown(opencode, config):
 
 def test_a_name_that_is_neither_built_in_nor_an_mcp_tool_s_is_unknown(opencode):
     assert [opencode({}).decide(name) for name in ("list", "db_list")] == ["unknown", "allow"]
+
+
+@pytest.mark.parametrize(
+    ("config", "decision", "code"),
+    [
+        ({"permission": None}, "deny", "malformed-permission-config"),
+        ({"agent": {"build": {"permissions": {}}}}, "deny", "malformed-permission-config"),
+        ({"instructions": "a.md"}, "deny", "malformed-permission-config"),
+        ({"mcp": {"db": {"command": "db"}}}, "deny", "malformed-permission-config"),
+        ({"permision": {"bash": "deny"}}, "allow", "ignored-permission-config"),
+        ({"bash": "deny"}, "allow", "ignored-permission-config"),
+        ({"default_agent": "explore"}, "unknown", "unmodelled-permission-config"),
+    ],
+)
+def test_faults_around_the_rules(opencode, config, decision, code):
+    gate = opencode(config)
+    assert (gate.run("ls"), [found for found, _ in gate.findings]) == (decision, [code])
+
+
+def test_a_disabled_agent_decides_nothing(opencode):
+    assert opencode({"agent": {"build": {"disable": True}}}).run("ls") == "unknown"

@@ -106,3 +106,8 @@ def test_decisions_observed_from_the_real_programs(harness, shared_data, key):
         if predict(call, harness(key, configs, case.get("hook_output"), **options).setup).decision != case["decision"]:
             wrong.append(case["id"])
     assert wrong == []
+
+
+def test_two_configs_pasted_together_are_not_taken_for_one_broken_file(harness):
+    gate = harness("claude-code", {"permissions": '{"permissions": {"deny": ["Bash(ls)"]}}\n{"permissions": {}}'})
+    assert gate.run("ls") == "unknown"

@@ -37,7 +37,7 @@ class ClaudeCode(Gate):
     modes = MODES
     assumptions = (
         "The project is trusted: otherwise its own allow rules are dropped, and its denies kept.",
-        "No flag, earlier approval or other settings file adds a rule.",
+        "No flag, plugin, earlier approval or other settings file adds a rule or a hook.",
         "The less common settings are valid: one of the wrong type can drop its whole file.",
         "The working folder is the project's root, no earlier command left it, and no path is a symlink.",
     )

@@ -45,7 +45,7 @@ class Settings:
             try:
                 self._files.append(_checked(read_json(config)))
             except Malformed as error:
-                message = f"{quoted(config.name)} is invalid ({error})"
+                message = f"{config.title} is invalid ({error})"
                 if config.scope == "managed":
                     self.remarks.not_modelled(f"{message}; what follows is not modelled", error.place, may_allow=True)
                 self.remarks.malformed(f"{message}, so Claude Code drops all of it, deny rules too", error.place)

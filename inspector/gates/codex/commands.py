@@ -61,8 +61,11 @@ def judge_command(
 def _unsplit(check: Check, obstacle: str, script: shell.Script, settings: Settings) -> Check:
     """Adds why the script is judged whole, and the rules that its commands escape."""
     missed = [rule for command in script.commands if command.words for rule in settings.policy.matching(command.argv)]
-    reason = f"{check.reason}: {obstacle} keeps Codex from splitting the script, so rules see only the shell"
-    return replace(check, reason=reason, overrode=(*check.overrode, *dict.fromkeys(missed)), by_rule_alone=False)
+    reason = f"{check.reason}; {obstacle} keeps Codex from splitting the script, so rules see only the shell"
+    # A rule on the shell's name holds wherever the shell is installed.
+    grant = check.grant and ("command", paths.base_name(check.grant[1]), *check.grant[2:])
+    overrode = (*check.overrode, *dict.fromkeys(missed))
+    return replace(check, reason=reason, overrode=overrode, grant=grant, by_rule_alone=False)
 
 
 def _obstacle(script: shell.Script) -> str | None:

@@ -77,7 +77,7 @@ class Settings:
         for config in sorted(configs, key=lambda one: SCOPES.index(one.scope)):
             source = Source(config.text, config.name)
             if config.scope in ("project", "local") and trust != "trusted":
-                message = f"{quoted(config.name)} is not loaded: the user's config does not trust this project"
+                message = f"{config.title} is not loaded: the user's config does not trust this project"
                 self.remarks.ignored(message, source.place(Span(0, 1)))
             elif kind_of(config) == "rules":
                 rule_files.append(config)
@@ -100,7 +100,7 @@ class Settings:
         except Malformed as error:
             report = self.remarks.malformed if is_hooks else self.remarks.stops_harness
             effect = "none of its hooks run" if is_hooks else "Codex does not start"
-            report(f"{quoted(config.name)} is invalid ({error}), so {effect}", error.place)
+            report(f"{config.title} is invalid ({error}), so {effect}", error.place)
             return
         self.hooks += read_hooks(parsed)
         if not is_hooks:

@@ -55,13 +55,11 @@ class Policy:
         try:
             starlark.run(config.text, {**functions, "network_rule": self._network_rule})
         except Invalid as error:
-            message = (
-                f"{quoted(config.name)} does not load ({error}), so Codex drops every custom rule, forbidden ones too"
-            )
+            message = f"{config.title} does not load ({error}), so Codex drops every custom rule, forbidden ones too"
             self._remarks.malformed(message, self._place(error.line))
             return False
         except starlark.Unsupported as error:
-            message = f"{quoted(config.name)} uses Starlark that we do not read: {error}"
+            message = f"{config.title} uses Starlark that we do not read: {error}"
             self._remarks.not_modelled(message, self._place(error.line), may_allow=True)
         return True
 

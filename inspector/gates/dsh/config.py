@@ -59,7 +59,7 @@ class Settings:
             try:
                 self._apply(read_yaml(config))
             except Malformed as error:
-                message = f"{quoted(config.name)} is invalid ({error}), and we do not know what dsh then runs with"
+                message = f"{config.title} is invalid ({error}), and we do not know what dsh then runs with"
                 self.remarks.malformed(message, error.place)
                 self.remarks.fatal = Check("config", "unknown", message)
         for name, row in self.rows.items():
@@ -159,14 +159,14 @@ class Settings:
             else:
                 self.hooks.append(Hook("*", 0, row.place))  # its matchers are unseen, so any call may meet it
         for config in unused:
-            message = f"{quoted(config.name)} does nothing: no patch mounts the hook plugin with it as `configPath`"
+            message = f"{config.title} does nothing: no patch mounts the hook plugin with it as `configPath`"
             self.remarks.ignored(message, Source(config.text, config.name).place(Span(0, 1)))
 
     def _read_hooks(self, config: Config) -> None:
         try:
             hooks = read_hooks(read_json(config))
         except Malformed as error:
-            self.remarks.malformed(f"{quoted(config.name)} is invalid ({error}), so none of its hooks run", error.place)
+            self.remarks.malformed(f"{config.title} is invalid ({error}), so none of its hooks run", error.place)
             return
         self.hooks += hooks
         for hook in dict.fromkeys(hooks):

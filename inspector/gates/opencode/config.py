@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import TypeAlias
 
 from inspector.gates.formats import Malformed, Parsed, dig, merged, read_json, read_yaml, table
@@ -14,6 +15,12 @@ from inspector.model.values import Json
 
 _ACTIONS: Mapping[str, Decision] = {"allow": "allow", "ask": "ask", "deny": "deny"}
 _ACTION_ONLY = ("webfetch", "websearch", "todowrite", "question", "doom_loop")
+_GATED = ("bash", "edit", "read", "external_directory", *_ACTION_ONLY)
+_SETTING_TYPES = {
+    **dict.fromkeys(("model", "share", "default_agent"), str),
+    **dict.fromkeys(("instructions", "plugin"), list),
+    **dict.fromkeys(("agent", "mcp", "provider", "tools"), dict),
+}
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n.*?\n(?=---)", re.DOTALL)
 _DATA = "~/.local/share/opencode"
 _OUTSIDE = {"*": "ask", "/tmp/opencode/*": "allow", f"{_DATA}/tool-output/*": "allow"}
@@ -73,6 +80,7 @@ class Settings:
         self.default_agent = "build"
         self.permission: Permissions = {}
         self.agents: dict[str, Permissions] = {}
+        self.disabled_agents: set[str] = set()
         self._tools: Permissions = {}
         for config in sorted(configs, key=_strength):
             try:
@@ -81,19 +89,28 @@ class Settings:
                 else:
                     self._read(read_json(config, comments=True))
             except Malformed as error:
-                message = f"{quoted(config.name)} is invalid ({error}), so OpenCode does not start"
+                message = f"{config.title} is invalid ({error}), so OpenCode does not start"
                 self.remarks.stops_harness(message, error.place)
         self.permission = merged(self._tools, self.permission)
 
     def entries(self, agent: str, home: str) -> list[Entry]:
         if agent not in _BUILT_IN_AGENTS and agent not in self.agents:
             raise Unmodelled(f"the agent {quoted(agent)} is neither built in nor in the configs given")
+        if agent in self.disabled_agents:
+            raise Unmodelled(f"the agent {quoted(agent)} is disabled; name the one that runs in its place")
         layers = (_DEFAULTS, _BUILT_IN_AGENTS.get(agent, {}), self.permission, self.agents.get(agent, {}))
         return [entry for layer in layers for entry in _entries(layer, home)]
 
     def _read(self, parsed: Parsed) -> None:
-        if "permissions" in parsed.value:
-            raise Malformed("the key is `permission`, not `permissions`", parsed.place("permissions"))
+        parsed.check_types(_SETTING_TYPES)
+        for key in parsed.value:
+            if key not in ("permission", "permissions") and (
+                key in _GATED or get_close_matches(key[:80], ["permission"], cutoff=0.8)
+            ):
+                self.remarks.ignored(f"{quoted(key)} does nothing: rules go under `permission`", parsed.place(key))
+        for name, server in table(parsed.get("mcp")).items():
+            if not table(server).keys() & {"type", "enabled"}:
+                raise Malformed(f"the MCP server {quoted(name)} needs a `type`", parsed.place("mcp", name))
         self._tools |= _legacy_tools(parsed)
         self.permission = self._merge(self.permission, self._permission(parsed))
         for section in ("agent", "mode"):  # `mode` is the older name
@@ -101,6 +118,9 @@ class Settings:
                 self._read_agent(name, parsed, section, name)
         if isinstance(agent := parsed.get("default_agent"), str):
             self.default_agent = agent
+            if agent in ("general", "explore"):
+                message = f"`{agent}` is a subagent, and with one as `default_agent` a session may not start"
+                self.remarks.not_modelled(message, parsed.place("default_agent"))
         if parsed.get("plugin"):
             message = "the config loads plugins, whose code can block or rewrite any call"
             self.remarks.not_modelled(message, parsed.place("plugin"))
@@ -110,7 +130,7 @@ class Settings:
         try:
             parsed = read_yaml(config, front_matter[0] if front_matter else "")
         except Malformed as error:
-            message = f"OpenCode may repair or refuse the front matter of {quoted(config.name)}: {error}"
+            message = f"OpenCode may repair or refuse the front matter of {config.title}: {error}"
             self.remarks.not_modelled(message, error.place, may_allow=True)
             return
         in_folder = re.search(r"(?:^|/)agents?/(.+)", config.path)
@@ -118,14 +138,18 @@ class Settings:
         self._read_agent(str(name), parsed)
 
     def _read_agent(self, name: str, parsed: Parsed, *path: str) -> None:
+        if parsed.get(*path, "disable") is True:
+            self.disabled_agents.add(name)
         own = _legacy_tools(parsed, *path) | self._permission(parsed, *path)
         self.agents[name] = self._merge(self.agents.get(name, {}), own)
 
     def _permission(self, parsed: Parsed, *parent: str) -> Permissions:
         path = (*parent, "permission")
-        value = parsed.get(*path)
+        holder, value = table(parsed.get(*parent)), parsed.get(*path)
+        if "permissions" in holder and not _is_agent_file(parsed.config):
+            raise Malformed("the key is `permission`, not `permissions`", parsed.place(*parent, "permissions"))
         if not isinstance(value, dict):
-            return {} if value is None else {"*": self._action(parsed, *path)}
+            return {"*": self._action(parsed, *path)} if "permission" in holder else {}
         permissions: Permissions = {}
         for name, given in value.items():
             if not isinstance(given, dict):
