@@ -8,7 +8,15 @@ from inspector.model.findings import Finding
 from inspector.model.values import Json
 from inspector.model.wording import counted
 from inspector.readers.containers import Line, Loose, as_written, pieces_in
-from inspector.readers.fields import key_of, spellings, text_arguments, value_arguments, value_of, written_arguments
+from inspector.readers.fields import (
+    key_of,
+    label_of,
+    spellings,
+    text_arguments,
+    value_arguments,
+    value_of,
+    written_arguments,
+)
 from inspector.readers.ledger import Account, Entry, Ledger
 from inspector.readers.messages import is_request
 from inspector.readers.tool_shapes import FORMATS, bare_schema, could_be_schema, is_schema
@@ -20,7 +28,9 @@ _JSON_LIKE = re.compile(r"""\{|\[\s*+["'{\[]|^\s*+\[\s*+\d|"[^"\n]{0,200}+"\s*+:
 _DEFINITIONS = "a JSON Schema, a tool in any provider's shape, a list of tools, and a request that holds one"
 _LEVELS = ("level", "levelname", "severity", "lvl", "log.level")
 _TIMES = ("ts", "time", "timestamp", "@timestamp", "asctime")
-_ENVELOPE_KEYS = frozenset(("jsonrpc", "function", "tool_calls", "choices", "tools"))
+_ENVELOPE_KEYS = frozenset(("jsonrpc", "tool_calls", "choices", "tools"))
+_AMID_TEXT = frozenset(("surrounding text", "log line"))
+_NAMES_ARGUMENTS = re.compile(r"arg|input|param|call|tool", re.IGNORECASE)
 _TOKEN_COUNTS = frozenset(spellings("inputTokens", "totalTokens"))
 
 
@@ -40,7 +50,7 @@ class Parameters:
         """Whether one tool has every key of `value` for a parameter."""
         if not self._beside or not isinstance(value, dict) or not _ENVELOPE_KEYS.isdisjoint(value):
             return False
-        if isinstance(value.get("name"), str) and value["name"] in self._names:
+        if isinstance(value.get("function"), dict) or label_of(value, "name", "function") in self._names:
             return False
         return any(value.keys() <= properties.keys() for properties in self._beside.get(next(iter(value), ""), ()))
 
@@ -95,10 +105,13 @@ class Leftovers:
         rest = []
         parameters = Parameters(ledger.declarations.latest.values())
         beside_request = self.beside_shapes and any(is_request(each.holder) for each in ledger.declarations.lists)
+        values: list[Json] = [piece.value if isinstance(piece, Document) else None for piece in self.pieces]
+        some_fit = any(value and isinstance(value, dict) and not parameters.exclude(value) for value in values)
         ledger.begin_input(self.account)
-        for piece in self.pieces:
-            value: Json = piece.value if isinstance(piece, Document) else None
-            is_other_body = parameters.exclude(value) and (beside_request or _TOKEN_COUNTS.intersection(value))
+        for piece, value in zip(self.pieces, values, strict=True):
+            is_other_body = parameters.exclude(value) and (
+                beside_request or _TOKEN_COUNTS.intersection(value) or (some_fit and _is_amid_text(piece))
+            )
             found = _as_arguments(piece, any_json and not is_other_body, any_text and not self.beside_shapes)
             for arguments in found:
                 ledger.add(Entry(None, None, arguments, BARE))
@@ -154,6 +167,14 @@ def _as_arguments(piece: Document | Loose, any_json: bool, any_text: bool) -> li
     if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
         return [value_arguments(item) for item in root]
     return [value_arguments(root) if root else Arguments("value", None, root.json_text)]
+
+
+def _is_amid_text(piece: Document | Loose) -> bool:
+    """A stack trace or a log prints other objects too. Where a line names its object as arguments, it is believed."""
+    if _AMID_TEXT.isdisjoint(piece.passage.layers):
+        return False
+    place = piece.passage.place()
+    return not (place and _NAMES_ARGUMENTS.search(place.before))
 
 
 def _is_from_har(document: Document) -> bool:

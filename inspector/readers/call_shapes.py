@@ -17,6 +17,7 @@ from inspector.readers.fields import (
     spellings,
     text_arguments,
     value_arguments,
+    value_of,
 )
 from inspector.syntax.document import Cursor
 
@@ -71,7 +72,9 @@ def _anthropic(run_by_provider: bool = False) -> CallShape:
 
 
 CHAT_CALL = CallShape(CHAT, inside="function")
-PLAIN_CALL = CallShape(PLAIN, ("callId", "toolCallId", "id"), ("toolName", "tool", "name"), ("arguments", "args"))
+PLAIN_CALL = CallShape(
+    PLAIN, ("callId", "toolCallId", "id"), ("toolName", "tool", "functionName", "name"), ("arguments", "args")
+)
 MCP_CALL = CallShape(MCP, inside="params", read_arguments=value_arguments)
 BEDROCK_CALL = CallShape(BEDROCK, ("toolUseId",), ("name",), ("input",), value_arguments)
 GEMINI_CALL = CallShape(GEMINI, argument_keys=("args",), read_arguments=value_arguments)
@@ -97,7 +100,14 @@ _INTERACTIONS_CALL = CallShape(INTERACTIONS, read_arguments=value_arguments)
 _NAMED_BUILTIN_CALL = CallShape(RESPONSES, ("callId", "id"), run_by_provider=True)
 _GENAI_CALL = CallShape(GENAI)
 _CUSTOM_CALL = CallShape(CHAT, argument_keys=("input",), read_arguments=free_arguments, inside="custom")
-_UNTYPED_CALL = CallShape(PLAIN, PLAIN_CALL.id_keys, PLAIN_CALL.name_keys, ("input", "parameters", "toolInput"))
+_UNTYPED_CALL = replace(
+    PLAIN_CALL, argument_keys=("input", "parameters", "toolInput", "toolArgs", "toolArguments", "params")
+)
+# Their keys are common words, so each counts only as this pair.
+_PAIRS = (
+    CallShape(PLAIN, name_keys=("function",)),
+    CallShape(LANGCHAIN, name_keys=("action",), argument_keys=("actionInput",)),
+)
 
 # Members whose value is one call, whatever else it holds.
 _BY_MEMBER = {
@@ -168,7 +178,9 @@ def _is_unmarked_call(value: dict[str, Json]) -> bool:
 def plain_shape(value: dict[str, Json], in_call_list: bool) -> CallShape | None:
     """`{name, arguments}` and its kin. Arguments often have a `name` too, so other keys speak against a call."""
     name_key = key_of(value, *PLAIN_CALL.name_keys)
-    if name_key is None or not isinstance(value[name_key], str) or not value[name_key]:
+    if name_key is None:
+        return next((shape for shape in _PAIRS if _is_pair(value, shape)), None)
+    if not isinstance(value[name_key], str) or not value[name_key]:
         return None
     evident = in_call_list or name_key != "name" or all(key in _PLAIN_KEYS or value[key] is None for key in value)
     arguments, args = value.get("arguments"), value.get("args")
@@ -181,6 +193,11 @@ def plain_shape(value: dict[str, Json], in_call_list: bool) -> CallShape | None:
     if isinstance(args, dict) or (isinstance(args, str) and (key_of(value, "id", "toolCallId") or holds_lost(args))):
         return _LANGCHAIN_CALL if in_call_list and name_key == "name" else PLAIN_CALL
     key = key_of(value, *_UNTYPED_CALL.argument_keys)
-    if key and (isinstance(value[key], dict) or key == "toolInput"):
+    if key and (isinstance(value[key], dict) or key.startswith("tool")):
         return _UNTYPED_CALL
     return PLAIN_CALL if in_call_list else None
+
+
+def _is_pair(value: dict[str, Json], shape: CallShape) -> bool:
+    name, arguments = value.get(shape.name_keys[0]), value_of(value, *shape.argument_keys)
+    return isinstance(name, str) and name != "Final Answer" and isinstance(arguments, dict | str)

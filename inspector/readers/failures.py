@@ -1,5 +1,6 @@
 """What a provider says when it refuses a request, or a call that its own model wrote."""
 
+import json
 import re
 from dataclasses import replace
 from itertools import islice
@@ -71,6 +72,8 @@ def read_failure(cursor: Cursor, ledger: Ledger, pairing: Pairing, scope: Scope)
 
 
 def _error_message(value: dict[str, Json]) -> str | None:
+    if "code" in value and "message" in value and isinstance(path := value.get("path"), list) and path[:1] == ["tools"]:
+        return json.dumps(value, ensure_ascii=False)  # how Zod, in an MCP client, refuses a list
     error = value.get("error") or value.get("Error")
     if not isinstance(error, dict):
         message = error or value_of(value, "message", "Message")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from inspector.model.calls import ToolList
 from inspector.model.values import Json
 from inspector.readers import call_shapes, failures, mcp, result_shapes, streams, tool_lists
-from inspector.readers.call_shapes import GEMINI_CALL, CallShape
+from inspector.readers.call_shapes import CHAT_CALL, GEMINI_CALL, CallShape
 from inspector.readers.containers import Loose, has_model_markup, pieces_in
 from inspector.readers.excerpts import EXCERPT_FORMAT, read_excerpt
 from inspector.readers.fields import label_of, spellings
@@ -46,7 +46,11 @@ _LANGCHAIN_COPIES = ("additional_kwargs", "response_metadata", "lc_kwargs")
 _DATA = frozenset(spellings("result", "toolResult", "toolResponse", "toolOutput", "observation", "examples"))
 _CALL_HOLDERS = frozenset(spellings("call", "toolCall", "function", "params"))
 _MAY_HOLD_JSON = re.compile(r"[{(<]")
-_MAY_HOLD_SHAPES = re.compile(r"arguments|args|tool|function|input_?schema|parameters|error", re.IGNORECASE)
+_MAY_HOLD_SHAPES = re.compile(
+    r"arguments|args|tool|function|input_?schema|parameters|error|jsonrpc|DSML"
+    r"|delta|content_?block|message_?st|finish_?reason",  # most events of a stream name no tool
+    re.IGNORECASE,
+)
 
 
 class Walker:
@@ -121,13 +125,18 @@ class Walker:
     def _read_call(self, cursor: Cursor, shape: CallShape, scope: Scope) -> None:
         if shape is GEMINI_CALL and self._streams.partial_args.read(cursor):
             return
+        may_be_delta = shape is CHAT_CALL and scope.history is None
+        if may_be_delta and self._streams.bare_deltas.extend(cursor):
+            return
         told = shape.read(cursor)
         recover(told)
         self._streams.told_whole(cursor, shape.format)
         self._streams.drafts.settle(told.id)
         if result_shape := result_shapes.shape_within_call(cursor.value):
             told.result = result_shape.result(cursor)
-        self._pairing.call(told, scope, cursor, shape)
+        entry = self._pairing.call(told, scope, cursor, shape)
+        if may_be_delta:
+            self._streams.bare_deltas.begin(entry, cursor)
 
     def _enter(self, cursor: Cursor, scope: Scope) -> bool:
         """Reads the members of an object that is itself no call, result or tool."""

@@ -30,9 +30,6 @@ _REAL_CODE = rf"\x1b(?:{_COLOUR}|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\(B)"
 _SPELT_CODE = r"(?:\\x1[bB]|\\u001[bB]|\\033|\\e|\^\[|␛|←|ESC|#033)\[[0-9;]*[mK]"
 _GREP_CODE = r"\x1b\[[0-9;]*m\x1b\[K"
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\\\n]|\\.)*+'"""
-_LINE_PREFIX = re.compile(
-    r"^(?:(?:> ?)+|[\w.-]+ +\| ?(?:\d{4}-\d\d-\d\dT[\d:.]+Z )?|\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)[ \t])", re.M
-)
 
 
 class Rewriter:
@@ -124,21 +121,3 @@ def without_colours(passage: Passage, *, spelt_too: bool = True) -> Passage:
     codes = re.compile(f"{_QUOTED}|{_SPELT_CODE}")
     bare = substituted(passage, codes, lambda found: found if found[0] in "\"'" else "", "colour codes")
     return passage if bare.text == text else bare
-
-
-def without_padding(passage: Passage) -> Passage:
-    """Removes the spaces that a terminal leaves at the end of every line that is copied from it."""
-    lines = [line for line in passage.text.split("\n")[:-1] if line]
-    if len(lines) < 2 or not all(line.endswith(" ") for line in lines):
-        return passage
-    return substituted(passage, re.compile(r"(?<! ) ++$", re.M), lambda _: "", "padding at line ends")
-
-
-def without_line_prefixes(passage: Passage) -> Passage:
-    """Removes what a quoted reply, a container's log or a CI log puts before every line."""
-    text = passage.text.strip("\n")
-    if "\n" not in text or not _LINE_PREFIX.match(text):
-        return passage
-    if not all(_LINE_PREFIX.match(line) for line in text.split("\n") if line.strip()):
-        return passage
-    return substituted(passage, _LINE_PREFIX, lambda _: "", "line prefixes")

@@ -130,3 +130,29 @@ def test_progress_counts_the_bytes_of_all_inputs():
     done = []
     read([Input("a", data), Input("b", data)], progress=done.append)
     assert (done == sorted(done), done[-1]) == (True, 2 * len(data))
+
+
+def test_other_objects_in_a_trace_are_not_arguments_beside_those_that_fit():
+    trace = (
+        'Error: refused {"city": "Oslo"}\n    at run (a.js:3:4) {"code": "E_TOOL"}\nretry with args {"town": "Oslo"}'
+    )
+    found = reading(trace, tools=[chat_tool()])
+    assert sent(found) == [(None, '{"city": "Oslo"}'), (None, '{"town": "Oslo"}')]
+    assert faults(found) == [(None, "unread-documents", "note")]
+    assert len(reading(lines(OSLO, {"town": "Oslo"}), tools=[chat_tool()]).calls) == 2
+
+
+@pytest.mark.parametrize(
+    "keys", ["tool_name tool_args", "tool params", "function arguments", "functionName args", "action action_input"]
+)
+def test_other_spellings_of_a_name_and_arguments(keys):
+    call = dict(zip(keys.split(), ("weather", OSLO), strict=True))
+    assert sent(reading(call)) == [("weather", '{"city": "Oslo"}')]
+    dispatcher = {"name": "dispatch", "inputSchema": {"properties": {key: {} for key in call}}}
+    assert [found.name for found in reading(call, tools=[dispatcher]).calls] == [None]
+
+
+def test_an_mcp_clients_refusal_of_a_list_is_quoted():
+    issue = {"code": "invalid_literal", "path": ["tools", 0, "inputSchema", "type"], "message": "Expected object"}
+    found = reading(f"Error listing tools: {json.dumps([issue], indent=2)}", tools=[chat_tool()])
+    assert (sent(found), faults(found), found.provider_errors) == ([], [], (json.dumps(issue),))

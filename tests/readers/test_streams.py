@@ -215,3 +215,30 @@ def test_a_call_spread_over_a_replys_text():
     texts = ["<tool_", 'call>{"name": "weather", "arguments": ', WHOLE, "}</tool_call>"]
     found = reading(lines(*(chunk(content=text) for text in texts), chunk(finish="stop")))
     assert (sent(found), faults(found)) == ([("weather", WHOLE)], [(0, "call-left-in-text", "error")])
+
+
+@pytest.mark.parametrize("printed", [lambda part: [part], lambda part: {"content": None, "tool_calls": [part]}])
+def test_deltas_without_their_chunks(printed):
+    parts = [
+        {"index": 0, "id": "a", "function": {"name": "weather", "arguments": ""}},
+        {"index": 1, "id": "b", "function": {"name": "weather", "arguments": HEAD}},
+        *({"index": index, "function": {"arguments": text}} for index, text in ((0, HEAD), (1, TAIL), (0, TAIL))),
+        {"index": 0, "id": "c", "function": {"name": "time", "arguments": "{}"}},
+    ]
+    assert sent(reading(lines(*map(printed, parts)))) == [("weather", HEAD + TAIL)] * 2 + [("time", "{}")]
+
+
+@pytest.mark.parametrize("before", [[], RESPONSES[1:], RESPONSES])
+def test_the_event_that_ends_the_arguments_is_enough(before):
+    done = {
+        "type": "response.function_call_arguments.done",
+        "item_id": "fc",
+        "name": "weather",
+        "arguments": HEAD + TAIL,
+    }
+    assert sent(reading(lines(*before, done))) == [("weather", HEAD + TAIL)]
+
+
+def test_events_logged_as_strings_all_count():
+    records = [{"level": "debug", "msg": json.dumps(event)} for event in anthropic(HEAD, TAIL)]
+    assert sent(reading(lines(*records))) == [("weather", HEAD + TAIL)]

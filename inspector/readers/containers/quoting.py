@@ -1,6 +1,7 @@
 """Quoting that came with the paste. It is peeled, and is no fault of the model's."""
 
 import re
+from functools import partial
 
 from inspector.model.findings import Finding
 from inspector.model.text import Passage, Span
@@ -8,14 +9,16 @@ from inspector.readers.containers.extents import line_end
 from inspector.readers.containers.kinds import Found
 from inspector.readers.containers.shell import read_word
 from inspector.readers.containers.signs import has_model_markup
-from inspector.syntax.layers import ESCAPES, substituted, unescaped, without_entities
+from inspector.syntax.layers import ESCAPES, Rewriter, escape_value, substituted, unescaped, without_entities
 from inspector.syntax.strict import is_strict
 
-_CSV_START = re.compile(r'"(?:[\s{\[]++""(?:[^\s,:"]|"")|""[{\[])')
+_CSV_START = re.compile(r'"(?:[\s{\[]++""(?:[^\s,:"]|"")|""[{\[]|\w[^"]{0,2000}+(?<=\{)""\w++"":)')
 _CSV_BODY = re.compile(r'(?:[^"]++|"")*+')
 _BODY = {quote: re.compile(rf"(?:[^{quote}\\\n]++|\\.)*+") for quote in "'\""}
 _LONG_BODY = re.compile(r'(?:[^"\\]++|\\.)*+', re.S)
 _SHELL_QUOTED = re.compile(r"""\$'|'[^']*+'(?:\\'|"'")""")
+_PYTHON_STRING = re.compile("|".join(f"{quote}{body.pattern}{quote}" for quote, body in _BODY.items()))
+_SPLIT_STRING = re.compile(rf"(?:(?:{_PYTHON_STRING.pattern})\s*+){{2,}}+(?=\))")  # as `pprint` breaks a long one
 _NOT_PYTHON = re.compile(r"\\.")
 # JSON, a print or a stream, under any further layers of escaping.
 _WORTH_OPENING = re.compile(
@@ -43,6 +46,8 @@ def quoted(passage: Passage, start: int) -> Found | None:
     if _SHELL_QUOTED.match(text, start):
         word, end = read_word(passage, start, "shell quoting")
         return Found(end, [word]) if worth_opening(word.text) else None
+    if text[start - 1 : start] == "(" and (parts := _SPLIT_STRING.match(text, start)) and worth_opening(parts[0]):
+        return Found(parts.end(), [_rejoined(passage, Span(*parts.span()))])
     opening = start + (text[start] == "b")
     body = _BODY[text[opening]].match(text, opening + 1)
     if not body or not worth_opening(body[0]):
@@ -58,6 +63,15 @@ def quoted(passage: Passage, start: int) -> Found | None:
     if text[opening] == "'":
         return Found(end, _single_quoted(passage, span))
     return Found(end, [unescaped(passage, span, "json", "JSON string quoting")])
+
+
+def _rejoined(passage: Passage, span: Span) -> Passage:
+    out = Rewriter(passage)
+    for part in _PYTHON_STRING.finditer(passage.text, *span):
+        out.substitute(
+            Span(part.start() + 1, part.end() - 1), ESCAPES["python"], partial(escape_value, dialect="python")
+        )
+    return out.finish(span.end - 1, "Python quoting")
 
 
 def _single_quoted(passage: Passage, span: Span) -> list[Passage | Finding]:

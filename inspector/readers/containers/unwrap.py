@@ -8,18 +8,13 @@ from inspector.model.limits import MAX_ESCAPE_LAYERS, Refusal
 from inspector.model.text import Passage, Span
 from inspector.readers.containers.har import har_bodies, is_har
 from inspector.readers.containers.kinds import Loose, Piece, document_of
+from inspector.readers.containers.margins import without_hard_wraps, without_line_prefixes, without_padding
 from inspector.readers.containers.members import MEMBERS
 from inspector.readers.containers.quoting import worth_opening
 from inspector.readers.containers.scanner import Scanner
 from inspector.readers.containers.signs import has_model_markup, is_envelope, looks_like_json
 from inspector.syntax.document import Document
-from inspector.syntax.layers import (
-    unescaped,
-    with_plain_line_ends,
-    without_colours,
-    without_line_prefixes,
-    without_padding,
-)
+from inspector.syntax.layers import unescaped, with_plain_line_ends, without_colours
 from inspector.syntax.tree import TooDeep
 
 _MOST_LAYERS = 4 * MAX_ESCAPE_LAYERS
@@ -64,8 +59,8 @@ def _from_document(document: Document) -> Iterator[Piece]:
 
 
 def _from_text(passage: Passage) -> Iterator[Piece]:
-    bare = without_line_prefixes(with_plain_line_ends(passage))
-    bare = without_colours(bare, spelt_too=not has_model_markup(bare.text))
+    bare = without_colours(with_plain_line_ends(passage), spelt_too=not has_model_markup(passage.text))
+    bare = without_line_prefixes(without_hard_wraps(bare))
     text = bare.text
     if len(bare.layers) > len(passage.layers):
         yield from pieces_in(bare)

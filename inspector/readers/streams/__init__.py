@@ -24,10 +24,12 @@ class Streams:
         self._ledger = ledger
         self.drafts = Drafts(ledger, pairing)
         self.partial_args = PartialArgs(self.drafts)
+        self.bare_deltas = chat.BareDeltas()
         self._texts: dict[Hashable, list[Cursor]] = {}
 
     def finish(self) -> None:
         self.partial_args.close(ended=False)
+        self.bare_deltas.finish()
         for stream in list(self._texts):
             self._end_text(stream, None)
         self.drafts.finish()
@@ -116,9 +118,13 @@ class Streams:
         self._append(RESPONSES, event["delta"], event["item_id"].value, event["output_index"].value)
 
     def _item_arguments(self, event: Cursor) -> None:
-        draft = self._find(RESPONSES, event["item_id"].value, event["output_index"].value)
+        keys = event["item_id"].value, event["output_index"].value
+        draft, name = self._find(RESPONSES, *keys), label_of(event.value, "name")
+        if name and not self.drafts.has_seen((RESPONSES, str(keys[0]))):  # the event was copied by itself
+            entry = Entry(label_of(event.value, "callId"), name, NO_ARGUMENTS, RESPONSES)
+            draft = draft or self.drafts.open(entry, RESPONSES, (RESPONSES, str(keys[0])))
         if draft and (whole := member(event, "arguments", "input")).string:
-            draft.fragments, draft.ended = [whole], True
+            draft.fragments, draft.ended, draft.entry.name = [whole], True, draft.entry.name or name
 
     def _item_done(self, event: Cursor) -> Cursor:
         item = event["item"]

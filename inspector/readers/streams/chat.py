@@ -1,13 +1,15 @@
 """OpenAI Chat chunks, as its many compatible servers send them. LangChain's chunks follow the same rules."""
 
 from collections.abc import Hashable
+from functools import partial
 
+from inspector.model.calls import Arguments
 from inspector.model.values import Json
 from inspector.readers.call_shapes import CHAT, LANGCHAIN
 from inspector.readers.fields import NO_ARGUMENTS, free_arguments, label_of, member, value_arguments, value_of
 from inspector.readers.ledger import Entry
 from inspector.readers.messages import ran_out
-from inspector.readers.streams.drafts import Draft, Drafts
+from inspector.readers.streams.drafts import Draft, Drafts, joined
 from inspector.syntax.document import Cursor
 from inspector.syntax.strict import is_strict
 
@@ -43,6 +45,40 @@ def read_langchain_chunk(message: Cursor, drafts: Drafts) -> None:
     reason = value_of(message["response_metadata"].value, "finishReason", "stopReason")
     if reason or message["chunk_position"].value == "last":
         drafts.end(stream, ran_out(reason))
+
+
+class BareDeltas:
+    """Deltas printed without their chunks. The first looks like a whole call, until a nameless one follows."""
+
+    def __init__(self) -> None:
+        self._open: dict[str, Draft] = {}  # by index
+
+    def begin(self, entry: Entry, call: Cursor) -> None:
+        if (index := label_of(call.value, "index")) is not None:
+            self._close(index)
+            self._open[index] = Draft(entry, [call["function"]["arguments"]])
+
+    def extend(self, call: Cursor) -> bool:
+        """Whether `call` only continues an earlier one."""
+        draft = self._open.get(label_of(call.value, "index") or "")
+        if (
+            draft is None
+            or label_of(call["function"].value, "name")
+            or label_of(call.value, "id") not in (None, draft.entry.id)
+        ):
+            return False
+        draft.append(call["function"]["arguments"])
+        return True
+
+    def finish(self) -> None:
+        for index in list(self._open):
+            self._close(index)
+
+    def _close(self, index: str) -> None:
+        draft = self._open.pop(index, None)
+        if draft and len(draft.fragments) > 1:
+            draft.fragments = [fragment for fragment in draft.fragments if fragment.string]
+            draft.entry.arguments = Arguments("text", draft.text, partial(joined, draft.fragments))
 
 
 def _add(

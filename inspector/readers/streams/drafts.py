@@ -63,6 +63,9 @@ class Drafts:
         """These now stand for a block that is no call."""
         self._by_key.update(dict.fromkeys(keys))
 
+    def has_seen(self, key: Hashable) -> bool:
+        return key in self._by_key
+
     def is_vacant(self, key: Hashable) -> bool:
         return key in self._by_key and self._by_key[key] is None
 

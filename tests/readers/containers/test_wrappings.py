@@ -39,7 +39,11 @@ def pretty(text):
 
 
 def before_each_line(prefix, text):
-    return "\n".join(prefix + line for line in pretty(text).split("\n"))
+    return "\n".join(prefix.format(number) + line for number, line in enumerate(pretty(text).split("\n"), 8))
+
+
+def in_pieces(text, width):
+    return [text[start : start + width] for start in range(0, len(text), width)]
 
 
 WRAPPINGS = {
@@ -63,6 +67,7 @@ WRAPPINGS = {
     "CSV cell": (as_csv, ("CSV quoting",)),
     "CSV cell, pretty": (lambda text: as_csv(pretty(text)), ("CSV quoting",)),
     "CSV row": (lambda text: "n,call,ok\n" + as_csv(7, text, "no"), ("surrounding text", "CSV quoting")),
+    "CSV cell with words": (lambda text: as_csv(f"got {text}"), ("CSV quoting", "surrounding text")),
     "HTML": (html.escape, ("HTML escaping",)),
     "quotes with no escaping": (lambda text: f'sent "{text}" to it', ("surrounding text",)),
     "log line": (lambda text: f"{STAMP} ERROR [agent] {{id}} failed: {text} (try 2)", ("log line",)),
@@ -81,6 +86,17 @@ WRAPPINGS = {
     ),
     "quoted reply": (lambda text: before_each_line("> ", text), ("line prefixes",)),
     "container log": (lambda text: before_each_line("agent-1  | ", text), ("line prefixes",)),
+    "numbered listing": (lambda text: before_each_line("{:6}\t", text), ("line prefixes",)),
+    "grep": (lambda text: before_each_line("run.log-{}-", text).replace("-8-", "-8:"), ("line prefixes",)),
+    "system log": (lambda text: before_each_line("Mar 01 09:00:{:02} pc agent[7]: ", text), ("line prefixes",)),
+    "comment": (lambda text: before_each_line("// ", text), ("line prefixes",)),
+    "diff": (lambda text: "@@ -0,0 +1 @@\n" + before_each_line("+", text), ("line prefixes", "surrounding text")),
+    "panel": (lambda text: before_each_line("│ ", text).replace("\n", "  │\n") + " │", ("line prefixes",)),
+    "hard wraps": (lambda text: "\n".join(in_pieces(f"{'sent':30}{text}", 41)), ("line wrapping", "surrounding text")),
+    "pprint of a string": (
+        lambda text: "(" + "\n ".join(map(repr, in_pieces(text, 23))) + ")",
+        ("surrounding text", "Python quoting"),
+    ),
     "colours": (lambda text: f"\x1b[1;39m{text}\x1b[0m", ("colour codes",)),
     "colours within": (lambda text: text.replace(": ", ": \x1b[32m", 1), ("colour codes",)),
     "colours spelt out": (lambda text: rf"\x1b[31mERROR\x1b[0m \033[2m{text}^[[0m", ("colour codes", "log line")),
@@ -127,6 +143,7 @@ BROKEN = [
     '{"code": "if (x) {\n  y = {"k": 1}\n}\n"}',
     '{"title": "a 27" screen", "options": {"matte": true}}',
     '{"command": "echo "}" done"}',
+    '{"patch": "\n+{\n+  "a": 1\n+}\n"}',
     '{"a": 1}}',
     '{"a": 1}, "b": {"c": 2}}',
     '{"a": 1}{"a": 1}',
