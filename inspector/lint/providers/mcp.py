@@ -90,7 +90,7 @@ RULES = (
          doubt=_ADVICE),
     Rule("mcp-unique", "duplicate-tool-name", "spec", MCP_SPEC, across=envelope.unique_names, doubt=_ADVICE),
     Rule("mcp-fields", "invalid-field", "spec", MCP_SPEC,
-         envelope.field_kinds(_FIELDS, null_doubt="Python's SDK takes a null; TypeScript's refuses the list."),
+         envelope.field_kinds(_FIELDS, null_doubt="That matters only if the null is sent, and not just printed."),
          names.drop_field),
     Rule("mcp-root", "root-not-object", "spec", MCP_SPEC, structure.root_is_object(optional=False), shapes.object_root,
          says=r"inputschema, type ?\]|invalid input: expected object(?!,)"),
