@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from flask import Blueprint, render_template
 from markupsafe import Markup
 
+from inspector.gates import read_setup
 from inspector.inspection import Inspection, Progress, read_case, run_verdict
 from inspector.model.calls import Reading
 from inspector.model.case import Case
@@ -30,7 +31,7 @@ _STYLES = {"pretty": pretty, "compact": compact, "escaped": escaped}
 def inspect() -> str:
     case = posted_case()
     seen = {seen.source: seen for seen in inspection_of(case).reading.seen}
-    return render_template("inspect/answer.html", result=render_inspect(case), case=case, seen=seen)
+    return render_template("inspect/answer.html", result=render_inspect(case), case=case, seen=seen, **_configs(case))
 
 
 @blueprint.post("/inspect/copy")
@@ -109,6 +110,16 @@ def _calls(case: Case, inspection: Inspection, static: bool) -> Markup:
         options=case.options,
         static=static,
     )
+
+
+def _configs(case: Case) -> dict[str, object]:
+    """A broken config can turn a deny into an allow, so its first error shows whichever tab is open."""
+    if not case.box("permissions") or (setup := read_setup(case)) is None:
+        return {}
+    gates = [setup.gates[key] for key in setup.harnesses]
+    remarks = (setup.remarks, *(gate.remarks(setup.session(gate, None)) for gate in gates))
+    errors = (finding for each in remarks for finding in each.findings if finding.severity == "error")
+    return {"gates": gates, "config_error": next(errors, None)}
 
 
 def _other_problems(case: Case, inspection: Inspection, selected: int | None) -> Iterator[tuple[int, str, Markup]]:

@@ -98,3 +98,11 @@ def test_a_huge_tree_is_cut_short_and_says_so():
 )
 def test_backticks_mark_names_but_not_quoted_values(message, html):
     assert prose(message) == html
+
+
+def test_a_broken_config_is_named_under_its_box_whichever_tab_is_open(client):
+    call = '{"name": "Bash", "arguments": {"command": "ls"}}'
+    body = case(call=call, permissions='{"permissions":\n {"deny": ["Bash(ls *)"],}}')
+    body["case"]["options"] = {"tab": "raw"}
+    status = client.post("/inspect", json=body).text.partition('id="status-permissions"')[2]
+    assert 'Claude Code · <span class="error">line 2: ' in status
