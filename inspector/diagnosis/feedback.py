@@ -90,6 +90,8 @@ def _says_nothing(result: Result, tool_name: str | None) -> str | None:
     if result.size > _LONGEST_EMPTY or result.structured is not None or result.stopped_at not in _OWES_A_REASON:
         return None
     text = result.text().strip()
+    if not text and result.reason:
+        return None  # the log has only its own account, and not what the harness told the model
     rest = re.sub(r"-32\d{3}|\b500\b|\bMCP\b", "", text.replace(tool_name or "", ""))
     if not _EMPTY_WORDS.issuperset(words(rest)):
         return None

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from inspector.diagnosis.record import ORDER, furthest_reached, recorded_stop, stop_detail
+from inspector.diagnosis.record import ORDER, furthest_reached, reason_for, recorded_stop, stop_detail
 from inspector.model.calls import Call, Result
 from inspector.model.diagnoses import Step
 from inspector.model.findings import Finding, Hop
+from inspector.model.wording import shortened
 
 _OURS = (Hop.EMIT, Hop.PARSE, Hop.VALIDATE)
 _LONGEST_OUTPUT = 240
@@ -68,13 +69,15 @@ def _recorded(result: Result, ours: Step) -> Finding:
 
 
 def _with_output(message: str, result: Result) -> str:
-    """The verdict has the reason already. What a failed command has to say is most often at its end."""
-    text = result.text()
-    end = " ".join(text[-2 * _LONGEST_OUTPUT :].split())
-    if not end or end.rstrip(".").casefold() in message.casefold():
+    """The verdict has the reason already. An error says most at its start, and a failed command at its end."""
+    text, reason = result.text().strip(), reason_for(result)
+    is_command = reason.startswith("exit code")
+    part = " ".join((text[-2 * _LONGEST_OUTPUT :] if is_command else text[: 2 * _LONGEST_OUTPUT]).split())
+    if part.removeprefix("Error: ").rstrip(".").casefold() in reason.casefold() or not result.reason:
         return message
-    is_whole = len(text) <= 2 * _LONGEST_OUTPUT and len(end) <= _LONGEST_OUTPUT
-    return f"{message.rstrip('.')}. The result {'reads: ' if is_whole else 'ends: …'}{end[-_LONGEST_OUTPUT:]}"
+    if is_command and len(text) > _LONGEST_OUTPUT:
+        return f"{message}. The result ends: …{part[-_LONGEST_OUTPUT:]}"
+    return f"{message.rstrip('.')}. The result reads: {shortened(part, _LONGEST_OUTPUT)}"
 
 
 def _let_through(call: Call, hop: Hop, reached: Hop) -> Finding:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from inspector.diagnosis.arguments import Checked
 from inspector.diagnosis.choice import is_undeclared
-from inspector.diagnosis.record import reason_for, recorded_stop
+from inspector.diagnosis.record import reason_for, recorded_gate, recorded_stop
 from inspector.model.calls import Call, Tool
 from inspector.model.diagnoses import Step
 from inspector.model.findings import Finding, Fix, Hop
@@ -34,7 +34,7 @@ def verdict(
     name = call.name or (tool.name if tool and call.name is None else None)
     subject = ticked(name) if name else "The call"
     failed = next((step for step in steps if step.state == "failed"), None)
-    sentence = _failure(subject, call, failed, checked, fix) if failed else _no_failure(subject, steps, findings)
+    sentence = _failure(subject, call, failed, checked, fix) if failed else _no_failure(subject, call, steps, findings)
     if any(finding.code == "let-through" for finding in findings):
         sentence = sentence.partition("; did you mean")[0].rstrip(".") + "; the harness let it through"
     return sentence[0].upper() + sentence[1:] + ("" if sentence.endswith((".", "?", "…")) else ".")
@@ -76,9 +76,14 @@ def _tally(checked: Checked, fix: Fix | None) -> str:
     return f": {problems}, {some}with no evident fix"
 
 
-def _no_failure(subject: str, steps: Sequence[Step], findings: Sequence[Finding]) -> str:
+def _no_failure(subject: str, call: Call, steps: Sequence[Step], findings: Sequence[Finding]) -> str:
     _, _, parse, validate, gate, execute, feedback = steps
     ran = execute.state == "passed"
+    is_allowed = gate.state == "passed" and recorded_gate(call.result) is None
+    # Whoever gave permission settings wants their decision first.
+    predicted = (
+        f"; it would be {gate.detail}" if is_allowed else f"; {gate.detail}" if gate.state == "undecided" else ""
+    )
     count = sum(finding.severity == "warning" for finding in findings if finding.hop is not Hop.PRESENT)
     if validate.state != "passed":
         done = "ran" if ran else "parses" if parse.state == "passed" else "was read"
@@ -87,12 +92,12 @@ def _no_failure(subject: str, steps: Sequence[Step], findings: Sequence[Finding]
                 f"{subject} {done}, but we could not decide whether it is valid: {validate.detail.partition(': ')[2]}"
             )
         extent = "only partly" if any(finding.code == "remote-ref" for finding in findings) else "not"
-        return f"{subject} {done}, but was {extent} validated: {validate.detail}"
+        return f"{subject} {done}, but was {extent} validated{predicted or ': ' + validate.detail}"
     sentence = f"{subject} is valid" + (" and ran" if ran else "")
     if count:
         sentence += f", with {counted(count, 'warning')}"
-    if gate.state == "undecided":
-        return f"{sentence}; {gate.detail}"
+    if predicted:
+        return sentence + predicted
     if not ran:
         return f"{sentence}; the input does not show whether it {'worked' if feedback.state == 'passed' else 'ran'}"
     return sentence if feedback.state == "passed" else f"{sentence}; its result was not checked ({feedback.detail})"

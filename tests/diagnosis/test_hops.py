@@ -97,6 +97,15 @@ def test_a_call_with_no_schema_never_looks_valid(make_call):
     )
 
 
+def test_the_verdict_gives_the_predicted_decision(make_call):
+    assert diagnose(make_call(GOOD), gate=ASK).verdict == (
+        "`run` parses, but was not validated; your settings ask the user first: a rule matches."
+    )
+    assert diagnose(make_call(GOOD, SCHEMA), gate=ALLOW).verdict == (
+        "`run` is valid; it would be allowed by your settings: a rule matches."
+    )
+
+
 def test_a_fix_with_no_schema_is_not_called_validated(make_call):
     assert diagnose(make_call(BROKEN)).fix.validated is False
     assert diagnose(make_call(BROKEN, SCHEMA)).fix.validated is True
@@ -194,6 +203,7 @@ def test_the_reply_tells_the_model_what_to_change(make_call):
         (result("error", text=""), "failed", "tool-failed unhelpful-error"),
         (result("error", text="Error executing tool run"), "failed", "tool-failed unhelpful-error"),
         (result("error", text="[object Object]"), "failed", "tool-failed unhelpful-error"),
+        (result("error", text="", reason="exit code 1"), "passed", "tool-failed"),
         (result("error", text="Error: 404"), "passed", "tool-failed"),
     ],
 )

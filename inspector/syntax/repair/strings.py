@@ -23,7 +23,7 @@ _UNFINISHED_KEY = re.compile(rf"{QUOTE}?[\w$@.-]*+\\?{QUOTE}?\s*+\Z")
 _SPECIAL = re.compile(rf'{VALID_ESCAPE}|\\|["\x00-\x1f]')
 _PYTHON_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})")
 _DOUBLED_OPENING = re.compile(r'""[\w/][^"]*+"')
-_DOUBLED_CLOSING = re.compile(r'"[^"]++(?<=[^\W\d])""')  # after a digit, it may be an inch mark
+_DOUBLED_CLOSING = re.compile(r'"[^"]++(?<=[^\\][^\W\d])""')  # after a digit, it may be an inch mark
 _PAIRS = {"“": "”", "‘": "’", "„": "“"}
 _ESCAPED_TWICE = re.compile(r'\\(\\\\?"|\\\\\\|\\[nrt])')
 
