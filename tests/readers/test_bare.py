@@ -156,3 +156,9 @@ def test_an_mcp_clients_refusal_of_a_list_is_quoted():
     issue = {"code": "invalid_literal", "path": ["tools", 0, "inputSchema", "type"], "message": "Expected object"}
     found = reading(f"Error listing tools: {json.dumps([issue], indent=2)}", tools=[chat_tool()])
     assert (sent(found), faults(found), found.provider_errors) == ([], [], (json.dumps(issue),))
+
+
+def test_a_recording_that_is_cut_off_is_not_arguments():
+    entry = {"startedDateTime": "", "response": {"content": {"text": json.dumps(chat_call())}}}
+    found = reading(json.dumps({"log": {"entries": [entry, entry]}})[:-160])
+    assert (sent(found), faults(found)) == ([("weather", '{"city": "Oslo"}')], [(None, "input-cut-off", "error")])

@@ -192,9 +192,14 @@ def _sound_pieces(passage: Passage) -> list[Piece]:
         found = list(pieces_in(passage)) if "{" in passage.text or "(" in passage.text else []
     except Refusal:
         return []
-    if any(isinstance(piece, Loose | Mended) for piece in found):
-        return []
-    return found
+    return [] if any(map(_is_broken, found)) else found
+
+
+def _is_broken(piece: Piece) -> bool:
+    """A document that was mended only of what a logger does to it, such as Python's NaN, is not."""
+    if isinstance(piece, Mended):
+        return bool(piece.damage) or piece.cut < len(piece.passage.text.rstrip())
+    return isinstance(piece, Loose)
 
 
 def _damaged(line: Passage, number: int) -> Finding:

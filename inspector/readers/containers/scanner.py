@@ -50,7 +50,8 @@ class Scanner:
         self._line_start = 0
         self._amid_text = False
         self._envelopes_until = 0
-        self._spare = 4 * len(self.text) + 10_000  # characters that failed prints may cost, which keeps us linear
+        # Characters that failed prints may cost, which keeps us linear.
+        self._spare = self._spare_for_brackets = 4 * len(self.text) + 10_000
 
     def __iter__(self) -> Iterator[Piece | Passage]:
         position = 0
@@ -138,11 +139,12 @@ class Scanner:
                 return Found(run_end, [Loose(passage.slice(Span(start, run_end)))])
             if not has_debris(self.text, end) or self._within_brackets(start) or (start and is_envelope(json)):
                 return Found(end, [passage.slice(Span(start, end))])
-        if not start and not end and is_only_cut_off(passage):
+        if self._spare_for_brackets <= 0 or (not start and not end and is_only_cut_off(passage)):
             return self._broken(passage, start)
         printed = translate(passage, start)
         if isinstance(printed, Print) and is_credible(printed) and not self._is_faulty_json(printed):
             return Found(printed.end, print_pieces(printed, alone=not self._consumed))
+        self._spare_for_brackets -= (printed.end if isinstance(printed, Print) else printed.offset) - start
         return self._broken(passage, start)
 
     def _run_together(self, start: int, end: int) -> int | None:

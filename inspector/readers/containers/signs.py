@@ -11,7 +11,7 @@ _ENVELOPE = re.compile(
     r"\b(?:tool_calls|toolCalls|function_call|functionCall|function_response|functionResponse|toolUse|toolSpec"
     r"|tool_call_id|tool_use_id|toolCallId|jsonrpc|input_schema|inputSchema|functionDeclarations|function_declarations"
     r"|resourceSpans|finish_reason|finishReason|stop_reason|stopReason|contentBlockIndex|failed_generation"
-    r"|partial_json|structuredContent|structured_content|trace_id|sessionId|done_reason)"
+    r"|partial_json|structuredContent|structured_content|trace_id|sessionId|done_reason|startedDateTime)"
     + _KEY
     + rf"""|\btype{_KEY}["'](?:tool[_-]\w+|function\w*|response\.[\w.]+|content_block_\w+|message_\w+)["']"""
     + rf"""|\btype{_KEY}["']object["']\s*+,\s*+["']?(?:properties|required|additionalProperties)\b"""

@@ -71,7 +71,7 @@ class _Items(Log):
 
 def _item_verdict(kind: _ItemKind, item: Members, text: str) -> Verdict:
     status, code = item.get("status", "completed" if kind is _SEARCH else None), item.get("exit_code")
-    if status != "declined" and type(code) is int and code != 0:
+    if status != "declined" and number(code) is not None and code != 0:
         return wording.exited(code)
     if status not in ("failed", "declined") and members(item.get("result")).get("isError") is not True:
         return wording.OK if status == "completed" else wording.UNKNOWN

@@ -49,7 +49,8 @@ def denied(text: str) -> Verdict:
 
 
 def exited(code: object) -> Verdict:
-    return OK if str(code) == "0" else failed(f"exit code {code}")
+    spelt = str(code).removesuffix(".0")
+    return OK if spelt == "0" else failed(f"exit code {spelt}")
 
 
 def denied_by_hook(said: str) -> Verdict:

@@ -122,3 +122,8 @@ def test_each_opened_stream_has_its_own_position():
     first, second = open_bytes(source), open_bytes(source)
     first.seek(6)
     assert (second.read(3), first.read()) == (b"012", b"6789")
+
+
+def test_a_line_with_pythons_nan_is_read_and_reported():
+    odd = json.dumps({"jsonrpc": "2.0", "id": 2, "took": float("nan")})
+    assert outline("\n".join([record(1), odd, record(3)])) == [1, ("damaged-json", "error", 2), 2, 3]

@@ -1,6 +1,6 @@
 import pytest
 
-from inspector.readers.logs.wording import recognise
+from inspector.readers.logs.wording import OK, exited, recognise
 
 
 @pytest.mark.parametrize(
@@ -24,3 +24,7 @@ from inspector.readers.logs.wording import recognise
 def test_only_a_harnesss_own_words_are_recognised(text, is_error, expected):
     verdict = recognise(text, is_error)
     assert (verdict and verdict[:2]) == expected
+
+
+def test_an_exit_code_may_have_passed_through_a_float():
+    assert (exited(0.0), exited(10.0).reason) == (OK, "exit code 10")
