@@ -12,6 +12,7 @@ from inspector.model.text import Derived, Passage, Span
 from inspector.model.values import Json
 from inspector.model.wording import listed, shortened
 from inspector.schema.values import LARGEST_EXACT_FLOAT, load_exact, quote, show, ticked, type_of
+from inspector.syntax.numbers import without_unit
 from inspector.syntax.strict import is_strict
 from inspector.syntax.tree import string_content
 
@@ -119,8 +120,6 @@ def _stringified(site: Site, token: str, certainty: Certainty) -> Problem:
 def stringified_scalar(site: Site) -> Problem | None:
     if not isinstance(site.value, str):
         return None
-    from inspector.syntax.repair.numbers import without_unit
-
     types, exact = site.shape.types, site.value.strip()
     text = exact[1:-1] if exact[:1] == exact[-1:] == '"' else exact
     number = text if _NUMBER.fullmatch(text) else without_unit(text, site.node.key or "")
