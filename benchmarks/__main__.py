@@ -1,7 +1,8 @@
 """Runs the named benchmarks, or all of them. Each prints a Markdown table for docs/benchmarks.md."""
 
+import subprocess
 import sys
-from importlib import import_module
+from pathlib import Path
 
 NAMES = ("one_call", "server", "drift", "logs", "growth")
 
@@ -10,4 +11,6 @@ if __name__ == "__main__":
         sys.exit(f"no such benchmark: {', '.join(unknown)}. There are: {', '.join(NAMES)}")
     for name in sys.argv[1:] or NAMES:
         print(f"\n## {name}\n", flush=True)
-        import_module(name).main()
+        # Each in a fresh process, because a child's peak memory starts from its parent's.
+        if status := subprocess.call([sys.executable, Path(__file__).with_name(f"{name}.py")]):
+            sys.exit(status)

@@ -83,7 +83,8 @@ PATHS: dict[str, tuple[int, Callable[[int], Work]]] = {
     "validation and fix, wrong values": (300, lambda size: diagnosing(json.dumps(members(size)))),
     "Python print, members": (300, lambda size: diagnosing(f"ToolUseBlock(input={members(size)}, name='f')")),
     "stream, members": (300, streaming),
-    "word diff, words": (1000, word_diffing),
+    "word diff, words": (150, word_diffing),
+    "word diff by sentences first, words": (10_000, word_diffing),
     "rename matching, tools": (50, lambda size: partial(review_drift, tools(size), tools(size, "v2_"))),
     "lint, tools": (50, lambda size: partial(review_tools, tools(size))),
     "gate, commands": (30, gating),
@@ -112,6 +113,7 @@ def cost(work: Work) -> tuple[float, int]:
 
 
 def main() -> None:
+    gc.set_threshold(200_000, 50, 100)  # as the command line does
     print("| path | size | time | at 10 times | time grows | memory grows |\n|---|---|---|---|---|---|")
     for name, (size, prepare) in PATHS.items():
         (seconds, peak), (more_seconds, higher_peak) = cost(prepare(size)), cost(prepare(10 * size))
@@ -119,3 +121,7 @@ def main() -> None:
         print(
             f"| {name} | {size:,} | {times} | ×{more_seconds / seconds:.1f} | ×{higher_peak / peak:.1f} |", flush=True
         )
+
+
+if __name__ == "__main__":
+    main()

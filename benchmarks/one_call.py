@@ -33,3 +33,7 @@ def main() -> None:
     ours, theirs = map(min, zip(*rounds, strict=True))
     print("| `check` | check-jsonschema | ratio |\n|---|---|---|")
     print(f"| {ours * 1000:.0f} ms | {theirs * 1000:.0f} ms | {ours / theirs:.2f} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -89,3 +89,7 @@ def main() -> None:
     with serving(OURS) as ours, serving([sys.executable, "-c", EMPTY_ROUTE]) as empty:
         edits(ours, empty, call, tools)
         huge_log(ours, tools)
+
+
+if __name__ == "__main__":
+    main()
