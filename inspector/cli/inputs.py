@@ -4,6 +4,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -93,12 +94,11 @@ def open_input(name: str) -> Input:
 
 
 def _read_whole(stream: BinaryIO, name: str) -> bytes:
-    chunks, size = [], 0
+    whole = BytesIO()  # unlike joining, it never holds the bytes twice
     while chunk := stream.read(MB):
-        chunks.append(chunk)
-        size += len(chunk)
-        _check_size(size, name)
-    return b"".join(chunks)
+        whole.write(chunk)
+        _check_size(whole.tell(), name)
+    return whole.getvalue()
 
 
 def _check_size(size: int, name: str) -> None:

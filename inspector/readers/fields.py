@@ -8,7 +8,7 @@ from functools import cache, partial, reduce
 from inspector.model.calls import Arguments
 from inspector.model.text import Passage
 from inspector.model.values import Json, Path
-from inspector.readers.containers import Line, as_written, document_of, holds_lost
+from inspector.readers.containers import Line, as_written, holds_lost, read_again
 from inspector.syntax.document import Cursor
 
 NO_ARGUMENTS = Arguments("value", {}, partial(Passage, "{}"))
@@ -97,7 +97,7 @@ def text_later(cursor: Cursor) -> Callable[[], str]:
 
 
 def _text_in_line(line: Callable[[], Passage], path: Path) -> str:
-    return content_text(reduce(Cursor.__getitem__, path, document_of(line()).root))
+    return content_text(reduce(Cursor.__getitem__, path, read_again(line).root))
 
 
 def content_size(value: Json) -> int:

@@ -1,4 +1,7 @@
+import io
 import tracemalloc
+
+import pytest
 
 from inspector.model.calls import Input
 from inspector.readers import read
@@ -102,3 +105,12 @@ def test_a_result_on_a_line_is_read_again_and_not_kept():
     tracemalloc.stop()
     assert kept < len(text) / 5
     assert found.calls[7].result.text() == f"{7:<100000}"
+
+
+@pytest.mark.parametrize("replacement", [b"", b'{"a": "x' * 100])
+def test_a_log_that_is_overwritten_while_open_loses_only_its_text(replacement):
+    stream = io.BytesIO(lines(listing(0), call(1, arguments={"a": 1}), says(1, "a")).encode())
+    (found,) = read([Input("log", stream)]).calls
+    stream.truncate(stream.seek(0))
+    stream.write(replacement)
+    assert (found.result.text(), found.arguments.exact().text) == ("", "null")

@@ -11,8 +11,8 @@ from inspector.model.calls import Input
 from inspector.model.findings import Finding
 from inspector.model.limits import MAX_DOCUMENT_BYTES, MB, Refusal
 from inspector.readers.containers.compression import open_bytes
-from inspector.readers.containers.kinds import Loose, Piece, as_written, class_of, document_of
-from inspector.readers.containers.lines import DOCUMENT_LIMIT, Line, Progress, Skip, Text, read_lines
+from inspector.readers.containers.kinds import Loose, Piece, as_written, class_of
+from inspector.readers.containers.lines import DOCUMENT_LIMIT, Line, Progress, Skip, Text, read_again, read_lines
 from inspector.readers.containers.signs import has_model_markup, is_envelope
 from inspector.readers.containers.unwrap import pieces_in
 from inspector.syntax.prints import holds_lost
@@ -24,12 +24,12 @@ __all__ = [
     "Piece",
     "as_written",
     "class_of",
-    "document_of",
     "has_model_markup",
     "holds_lost",
     "open_bytes",
     "pieces",
     "pieces_in",
+    "read_again",
 ]
 
 _HEAD_LINES = 50

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import orjson
 
@@ -12,11 +13,11 @@ from inspector.model.limits import MAX_DOCUMENT_BYTES, MAX_NESTING, MB, Refusal
 from inspector.model.text import Passage, Place, Source, Span
 from inspector.model.values import Json
 from inspector.readers.containers.compression import Bytes, narrow_bytes
-from inspector.readers.containers.kinds import Loose, Mended, Piece
+from inspector.readers.containers.kinds import Loose, Mended, Piece, document_of
 from inspector.readers.containers.unwrap import pieces_in
 from inspector.syntax.document import Document
 from inspector.syntax.encoding import decode
-from inspector.syntax.strict import load
+from inspector.syntax.strict import is_strict, load
 from inspector.syntax.tree import TooDeep
 
 Progress = Callable[[int], None]
@@ -66,6 +67,19 @@ class Line(Document):
     @property
     def number(self) -> int:
         return self.exact.number
+
+    @cached_property
+    def passage(self) -> Passage:
+        return read_again(self.exact).passage
+
+
+def read_again(line: Callable[[], Passage]) -> Document:
+    """A line's document, or null if its file has been overwritten since."""
+    passage = line()
+    try:
+        return Document(orjson.loads(passage.text), lambda: passage)
+    except orjson.JSONDecodeError:
+        return document_of(passage if is_strict(passage.text) else Passage("null"))
 
 
 def read_lines(text: Text, progress: Progress | None, skip: Skip | None) -> Iterator[Piece]:

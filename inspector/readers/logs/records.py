@@ -12,7 +12,7 @@ import orjson
 from inspector.model.calls import Arguments
 from inspector.model.text import Joined, Passage
 from inspector.model.values import Json, Path
-from inspector.readers.containers import as_written
+from inspector.readers.containers import as_written, read_again
 from inspector.readers.fields import NO_ARGUMENTS, content_text
 from inspector.syntax.document import Cursor, Document
 from inspector.syntax.strict import load
@@ -80,7 +80,7 @@ class Spot:
         return Spot(self.origin, self.path + steps)
 
     def cursor(self) -> Cursor:
-        cursor = (self.origin if isinstance(self.origin, Document) else _read_again(self.origin)).root
+        cursor = (self.origin if isinstance(self.origin, Document) else read_again(self.origin)).root
         for step in self.path:
             cursor = cursor[step]
         return cursor
@@ -157,11 +157,3 @@ def _join(spots: list[Spot]) -> Passage:
         if spot.origin not in documents:
             documents[spot.origin] = spot.cursor().document
     return Joined([Spot(documents[spot.origin], spot.path).string_text() for spot in spots])
-
-
-def _read_again(exact: Callable[[], Passage]) -> Document:
-    passage = exact()
-    value = parse_quickly(passage.text)
-    if value is None:  # the file was overwritten since it was first read
-        passage = Passage("null")
-    return Document(value, lambda: passage)
