@@ -2,8 +2,9 @@
 
 import re
 
+from inspector.syntax import numbers
 from inspector.syntax.hints import Hint
-from inspector.syntax.repair import faults, numbers
+from inspector.syntax.repair import faults
 from inspector.syntax.repair.patterns import COMMA, FENCE, MODEL_TOKEN, ODD_SPACE, STRAY_ESCAPE, key_at
 from inspector.syntax.repair.scan import CutOff, Scan
 from inspector.syntax.repair.strings import as_json_string
