@@ -2,40 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable
 
 from inspector.model.limits import MAX_NESTING
-from inspector.model.text import Derived, Passage, Span
+from inspector.model.text import Passage, Span
 from inspector.syntax.layers import Dialect, Rewriter
 from inspector.syntax.prints import tokens
 from inspector.syntax.prints.lost import lost_marker
+from inspector.syntax.prints.outcome import Language, NoPrint, Print
 
-Language = Literal["Python", "JavaScript"]
 _CUT = "cut off"
 _LABEL_LENGTH = 60
 
 
-@dataclass(frozen=True, slots=True)
-class Print:
-    passage: Derived  # strict JSON
-    start: int  # in the printed text, as are `end` and `dropped`
-    end: int
-    language: Language | None  # None: nothing in it is peculiar to either, or it mixes Python with JSON
-    classes: Mapping[int, str]  # by the offset of the object in `passage`
-    dropped: tuple[Span, ...]  # where the printer left data out
-    cut_off: bool
-    as_printed: bool  # False: no printer spells things so; it is source code, or broken JSON
-
-
-@dataclass(frozen=True, slots=True)
-class NoPrint:
-    offset: int  # where it stopped making sense
-
-
-def translate(passage: Passage, start: int = 0) -> Print | NoPrint:
-    """The value printed at `start`. What follows it is left alone. Never raises."""
+def parse(passage: Passage, start: int) -> Print | NoPrint:
     parser = _Parser(passage, start)
     try:
         parser.read()
