@@ -113,7 +113,7 @@ def cost(work: Work) -> tuple[float, int]:
 
 
 def main() -> None:
-    gc.set_threshold(200_000, 50, 100)  # as the command line does
+    gc.set_threshold(1_000_000, 10, 100)  # as the command line does
     print("| path | size | time | at 10 times | time grows | memory grows |\n|---|---|---|---|---|---|")
     for name, (size, prepare) in PATHS.items():
         (seconds, peak), (more_seconds, higher_peak) = cost(prepare(size)), cost(prepare(10 * size))

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from transcript import Transcript
 
 MB = 1024 * 1024
-ROUNDS = 3
+ROUNDS = 7
 # Median characters in a result. Terse results put the most calls in a megabyte, which is the harder case for us.
 RESULTS = {"typical": 500, "terse": 30}
 JQ_CALLS = 'select(.type == "assistant") | .message.content[] | select(.type == "tool_use") | {id, name, input}'

@@ -43,7 +43,7 @@ def commands() -> None:
 
 def main() -> None:
     # Imports and a large log make millions of objects that all stay in use; looking for garbage among them is waste.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(1_000_000, 10, 100)
     _prepare_streams()
     try:
         status = _run()

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from inspector.diagnosis import Triager, diagnose
 from inspector.drift.report import Replay, ReplayProblem, ToolDrift
@@ -30,8 +29,8 @@ def replay(calls: Sequence[Call], tools: Sequence[ToolDrift], *, bounded: Bounde
 
     def sent_to(tool: Tool, call: Call) -> Call:
         name = tool.name or call.name
-        return replace(
-            call, name=name, tools=alone[tool], all_tools_known=True, result=None, rewritten=None, findings=()
+        return call._replace(
+            name=name, tools=alone[tool], all_tools_known=True, result=None, rewritten=None, findings=()
         )
 
     for call in calls:

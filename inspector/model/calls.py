@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from os import fstat
-from typing import BinaryIO, Literal
+from typing import BinaryIO, Literal, NamedTuple
 
 from inspector.model.findings import Finding, Hop
 from inspector.model.text import Passage
@@ -59,8 +59,8 @@ class ToolList:
     instructions: str | None = None  # an MCP server's; None if the input does not show them
 
 
-@dataclass(frozen=True, slots=True)
-class Arguments:
+# A large log makes these three for every call, and a named tuple is made five times as fast as a frozen dataclass.
+class Arguments(NamedTuple):
     # text: JSON text that a harness has yet to parse. value: already parsed by the provider or harness.
     # free: a custom tool's free text. lost: the input does not hold them whole.
     form: Literal["text", "value", "free", "lost"]
@@ -68,8 +68,7 @@ class Arguments:
     exact: Callable[[], Passage]  # the string's content (text, free) or the value's JSON text
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(NamedTuple):
     """What the input records of a call's end."""
 
     outcome: Outcome
@@ -82,8 +81,7 @@ class Result:
     duration_ms: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(NamedTuple):
     id: str | None
     name: str | None  # None for bare arguments
     arguments: Arguments

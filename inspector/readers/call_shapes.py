@@ -46,11 +46,11 @@ class CallShape:
         if arguments is NO_ARGUMENTS and holds_lost(body.value):
             arguments = NOT_RECORDED
         elif sent.string is not None and as_written(sent) and holds_lost(body.value):
-            arguments = replace(arguments, form="lost")  # a server closes its strings, so it is the copy that was cut
+            arguments = arguments._replace(form="lost")  # a server closes its strings, so it is the copy that was cut
         if self is VERCEL_CALL:
             name = name or str(body.value.get("type")).partition("tool-")[2]  # a UI part is typed after its tool
             if body.value.get("state") in ("input-streaming", "partial-call"):
-                arguments = replace(arguments, form="lost")
+                arguments = arguments._replace(form="lost")
         by_provider = (
             self.run_by_provider
             or body.value.get("type") == "server_tool_use"

@@ -1,7 +1,7 @@
 """The shapes of results. An outcome is what the record says: without a flag, it is unknown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from inspector.model.calls import Outcome, Result
@@ -141,7 +141,7 @@ def _in_harness_words(result: Result, flag: Json, content: Cursor) -> Result:
     verdict = recognise(text, flag if isinstance(flag, bool) else None) if text else None
     if verdict is None or (result.outcome == "error" and not verdict.failed):
         return result
-    return replace(result, outcome=verdict.outcome, stopped_at=verdict.stopped_at, reason=verdict.reason)
+    return result._replace(outcome=verdict.outcome, stopped_at=verdict.stopped_at, reason=verdict.reason)
 
 
 def result_of(content: Cursor, outcome: Outcome) -> Result:
@@ -151,7 +151,7 @@ def result_of(content: Cursor, outcome: Outcome) -> Result:
 
 def rpc_error(error: Cursor) -> Result:
     told = error["message"] if error["message"].string else error
-    return replace(result_of(told, "error"), reason=f"JSON-RPC error {label_of(error.value, 'code') or ''}".strip())
+    return result_of(told, "error")._replace(reason=f"JSON-RPC error {label_of(error.value, 'code') or ''}".strip())
 
 
 def mcp_result(result: Cursor) -> Result:

@@ -166,7 +166,7 @@ def _fuller(of_run: Result | None, told: Result | None) -> Result | None:
     if of_run is None or told is None:
         return of_run or told
     outcome = told.outcome if of_run.outcome == "unknown" or told.outcome in ("error", "denied") else of_run.outcome
-    return replace(told, outcome=outcome, duration_ms=of_run.duration_ms)
+    return told._replace(outcome=outcome, duration_ms=of_run.duration_ms)
 
 
 def _run(span: Cursor, attributes: Attributes, format: str) -> Entry:
@@ -175,7 +175,7 @@ def _run(span: Cursor, attributes: Attributes, format: str) -> Entry:
     if sent and sent is attributes.get("input.value") and sent.string:
         # Instrumentation writes this one, as JSON or as a print, so broken text here is no fault of the model's.
         root = next((root for root in _values_in(sent) if isinstance(root.value, dict)), None)
-        arguments = value_arguments(root) if root else replace(arguments, form="lost")
+        arguments = value_arguments(root) if root else arguments._replace(form="lost")
     status = span["status"]
     code = (label_of(status.value, "code", "statusCode") or span["status_code"].string or "").rpartition("_")[2]
     returned = _first(attributes, *_RESULT)
@@ -183,7 +183,7 @@ def _run(span: Cursor, attributes: Attributes, format: str) -> Entry:
     outcome: Outcome = "error" if failed else "ok" if returned or code in ("1", "OK") else "unknown"
     result = result_of(returned or status["message" if status["message"] else "description"], outcome)
     name = _text(attributes, *_NAME) or span["name"].string or ""
-    return Entry(_text(attributes, *_ID), name, arguments, format, result=replace(result, duration_ms=_duration(span)))
+    return Entry(_text(attributes, *_ID), name, arguments, format, result=result._replace(duration_ms=_duration(span)))
 
 
 def _duration(span: Cursor) -> float | None:

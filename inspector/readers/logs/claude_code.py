@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import ClassVar
 
 from inspector.model.calls import Arguments, Result, Tool, ToolList
@@ -278,8 +277,8 @@ class Stream(_Messages):
             entry = self._add_unless_known(denial, at, "tool_input")
             if entry.result is None or entry.result.outcome == "error":
                 reason = entry.result.reason if entry.result else "permission denied"
-                entry.result = replace(
-                    entry.result or Result("denied", str), outcome="denied", stopped_at=Hop.GATE, reason=reason
+                entry.result = (entry.result or Result("denied", str))._replace(
+                    outcome="denied", stopped_at=Hop.GATE, reason=reason
                 )
 
     def _add_unless_known(self, holder: Members, spot: Spot, key: str) -> Entry:

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from typing import ClassVar, NamedTuple
 
@@ -235,8 +234,8 @@ class Rollout(_Items):
 
 def _revise(entry: Entry, verdict: Verdict) -> None:
     if entry.result:
-        entry.result = replace(
-            entry.result, outcome=verdict.outcome, stopped_at=verdict.stopped_at, reason=verdict.reason
+        entry.result = entry.result._replace(
+            outcome=verdict.outcome, stopped_at=verdict.stopped_at, reason=verdict.reason
         )
 
 

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Mapping
 
-from inspector.model.calls import Result, Tool, ToolList
+from inspector.model.calls import Arguments, Result, Tool, ToolList
 from inspector.model.findings import Finding, Hop
 from inspector.model.text import Passage, Span
 from inspector.readers.containers import has_model_markup
@@ -71,7 +71,7 @@ class _Writer:
         if self._in_reply and self._is_only_prose(call, start, known):
             return
         arguments, findings = call.arguments, call.findings
-        if isinstance(arguments, tuple):
+        if not isinstance(arguments, Arguments):
             tool = known.get(call.name or "") or known.get("")
             arguments, findings = typed_arguments(arguments, tool and tool.schema)
         if self._in_reply:
