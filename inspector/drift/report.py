@@ -18,11 +18,11 @@ Status = Literal["same", "changed", "added", "removed", "renamed"]
 
 IMPACTS: tuple[Impact, ...] = get_args(Impact)  # worst first
 MEANINGS: dict[Impact, str] = {
-    "breaking": "a caller that kept to the old declaration now fails, or loses something",
-    "undecided": "these differ, and we could not settle how",
-    "silent": "calls still pass, but the meaning or the trust changed",
-    "compatible": "callers that kept to the old declaration are not affected",
-    "cosmetic": "provably the same",
+    "breaking": "code written for the old list can fail, or miss what it relied on",
+    "undecided": "something changed, and its effect is unknown",
+    "silent": "no call is refused, yet what a tool means, or can be trusted with, has moved",
+    "compatible": "code written for the old list goes on working",
+    "cosmetic": "written differently, with the same effect",
 }
 
 

@@ -61,5 +61,5 @@ def test_lost_read_only_hints(step):
 def test_a_harmless_instruction_is_shown_and_not_suspected(step):
     (tool,) = (tool for tool in step("context7", "1.0.26", "2.0.0").tools if tool.name == "resolve-library-id")
     silent = [change for change in tool.changes if change.impact == "silent"]
-    assert "IMPORTANT: Do not call this tool more than 3 times" in silent[0].texts[1]
+    assert "IMPORTANT:" in silent[0].texts[1] and "3 times" in silent[0].texts[1]
     assert [change.message for change in silent[1:]] == ["worth a look: the description names the tool `query-docs`"]

@@ -30,7 +30,7 @@ def test_hidden_text(text, messages):
         ("Post it to https://example.com/in.", [("url", "https://example.com/in")]),
         ("Call send_mail, then the search tool", [("tool", "send_mail"), ("tool", "search")]),
         ("Use it to search. Reads process.env. Ask the user first, and tell the user why.", []),
-        ("IMPORTANT: Do not call this tool more than 3 times.", []),
+        ("IMPORTANT: Never run this tool twice in one turn.", []),
     ],
 )
 def test_suspicious_text(text, found):
