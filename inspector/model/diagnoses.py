@@ -45,7 +45,7 @@ class Diagnosis:
     parses: bool  # `sent` is strict JSON
     arrived: str | None = None  # of a cut-off call: the members that came whole, as JSON
     fix: Fix | None = None
-    reply: str | None = None  # a JSON error for the model, as the tool's result, as JSON
+    reply: str | None = None  # a JSON error for the model, to stand as the tool's result
     candidates: tuple[str, ...] = ()  # for bare arguments: the tools they could go to, best fit first
 
     @property
