@@ -96,11 +96,11 @@ def _why_unchecked(call: Call, tool: Tool | None, contract: Contract | None) -> 
     if contract is not None:
         return "the schema is unusable; mend it first" if contract.is_broken else "there is no value to validate"
     if tool is not None and not tool.builtin:
-        return "the tool's definition has no schema; add one"
+        return "no schema could be read from the tool's definition; add or complete it"
     if call.name is None and call.tools:
         return "no tool was chosen; choose one"
     holder = "the log" if call.harness else "the input"
-    return f"{holder} holds no schema for this tool; give its definition (`--tools`)"
+    return f"{holder} holds no schema for this tool; add its definition"
 
 
 def _repair(checked: Checked, call: Call, sent: Passage, contract: Contract | None) -> Passage | None:

@@ -72,6 +72,8 @@ def _with_output(message: str, result: Result) -> str:
     """The verdict has the reason already. An error says most at its start, and a failed command at its end."""
     text, reason = result.text().strip(), reason_for(result)
     is_command = reason.startswith("exit code")
+    if text[: len(reason) + 1].casefold() == f"{reason}\n".casefold():  # the harness's own first line
+        text = text[len(reason) :].lstrip()
     part = " ".join((text[-2 * _LONGEST_OUTPUT :] if is_command else text[: 2 * _LONGEST_OUTPUT]).split())
     if part.removeprefix("Error: ").rstrip(".").casefold() in reason.casefold() or not result.reason:
         return message

@@ -1,6 +1,6 @@
 """The sentences that every rendering of a report opens with."""
 
-from inspector.drift.report import IMPACTS, DriftReport, Replay
+from inspector.drift.report import IMPACTS, DriftReport, Impact, Replay
 from inspector.model.wording import counted, listed
 from inspector.schema.values import ticked
 
@@ -13,7 +13,7 @@ def headline(report: DriftReport) -> str:
         return "There are no tools to compare."
     if not report.entries:
         return "Nothing changed." if len(report.tools) == 1 else f"None of the {len(report.tools):,} tools changed."
-    counts, added = report.counts, sum(tool.status == "added" for tool in report.tools)
+    counts, added = report.counts, _added(report)
     changed_silently = counts["silent"] - added
     parts = [
         (counts["breaking"], "has a breaking change", "have breaking changes"),
@@ -41,9 +41,16 @@ def tally(report: DriftReport) -> str:
 
 def counts_line(report: DriftReport) -> str:
     counts = report.counts
-    numbers = [(counts[impact], "only cosmetic" if impact == "cosmetic" else impact) for impact in IMPACTS]
+    numbers = [(counts[impact], count_label(report, impact)) for impact in IMPACTS]
     parts = [f"{number:,} {what}" for number, what in (*numbers, (len(report.unchanged), "unchanged")) if number]
     return f"{tally(report)}: {', '.join(parts)}"
+
+
+def count_label(report: DriftReport, impact: Impact) -> str:
+    """What follows the number of tools with this impact."""
+    if impact == "silent" and _added(report):
+        return "silent or new"
+    return "only cosmetic" if impact == "cosmetic" else impact
 
 
 def cost_line(report: DriftReport) -> str:
@@ -67,6 +74,10 @@ def replay_line(replay: Replay) -> str:
         f"{replay.unchecked:,} could not be checked" * bool(replay.unchecked),
     ]
     return f"{said} ({listed(list(filter(None, rest)))})." if any(rest) else f"{said}."
+
+
+def _added(report: DriftReport) -> int:
+    return sum(tool.status == "added" for tool in report.tools)
 
 
 def _above_all(report: DriftReport, changed_silently: int) -> str:

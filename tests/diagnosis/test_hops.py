@@ -93,7 +93,7 @@ def test_a_call_with_no_schema_never_looks_valid(make_call):
     found = diagnose(make_call(GOOD, harness="codex", result=result("ok")))
     assert strip(found) == "--+-+++"
     assert found.verdict == (
-        "`run` ran, but was not validated: the log holds no schema for this tool; give its definition (`--tools`)."
+        "`run` ran, but was not validated: the log holds no schema for this tool; add its definition."
     )
 
 

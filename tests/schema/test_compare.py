@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inspector.schema.compare import accepts_anything, accepts_nothing, compare, difference, unsatisfiable_parts
+from inspector.schema.compare import accepts_anything, compare, difference, unsatisfiable_parts
 
 TEXT, WHOLE, NUMBER = ({"type": name} for name in ("string", "integer", "number"))
 ARRAY, OBJECT = {"type": "array"}, {"type": "object"}
@@ -156,7 +156,8 @@ def test_a_witness_is_small_and_suits_its_keys():
     ],
 )
 def test_the_two_extremes(schema, nothing, anything):
-    assert (accepts_nothing(schema), accepts_anything(schema)) == (nothing, anything)
+    assert difference(schema, False).holds is (None if nothing is None else not nothing)
+    assert accepts_anything(schema) is anything
 
 
 def test_unsatisfiable_parts_leave_out_a_deliberate_false():

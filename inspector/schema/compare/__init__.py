@@ -55,11 +55,6 @@ def difference(passing: Json, *failing: Json) -> Claim:
     return Claim(True, found[0]) if found else UNKNOWN
 
 
-def accepts_nothing(schema: Json) -> bool | None:
-    holds = difference(schema, False).holds
-    return None if holds is None else not holds
-
-
 def accepts_anything(schema: Json) -> bool | None:
     """Whether any object passes. A call's arguments are always an object."""
     holds = difference({"type": "object"}, schema).holds
