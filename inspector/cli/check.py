@@ -6,18 +6,17 @@ from dataclasses import replace
 import click
 
 from inspector.cli.check_report import print_report
-from inspector.cli.inputs import inspect_inputs, load_case
+from inspector.cli.inputs import inspect_inputs, load_case, only_call
 from inspector.cli.output import Verbatim, finding_json, to_json, write_json_text
 from inspector.cli.progress import progress_line
 from inspector.inspection import Inspection, read_case
 from inspector.model.diagnoses import Diagnosis
 from inspector.model.limits import Refusal
 from inspector.model.values import Json
-from inspector.model.wording import counted
 from inspector.worker import Worker
 
 
-@click.command("check")
+@click.command("check", short_help="Say where and why each call failed, and the fix.")
 @inspect_inputs
 @click.option("--tool", metavar="NAME", help="The tool that bare arguments are for. Default: the best fit.")
 @click.option("--call", "number", type=click.IntRange(1), metavar="N", help="Report on the Nth call alone.")
@@ -42,37 +41,34 @@ def command(
         case = replace(case, options={**case.options, "tool": tool})
     with Worker() as bounded:
         with progress_line() as progress:
-            inspection = Inspection(case, read_case(case, progress), bounded, progress)
-        reading = inspection.reading
-        if tool and all(known.name != tool for known in reading.tools):
-            raise Refusal(f"no tool is named {tool}")
-        if number and number > len(reading.calls):
-            raise Refusal(f"there is no call {number}: the input holds {counted(len(reading.calls), 'call')}")
-        chosen = range(number - 1, number) if number else range(len(reading.calls))
+            reading = read_case(case, progress)
+            if tool and all(known.name != tool for known in reading.tools):
+                raise Refusal(f"no tool is named {tool}")
+            inspection = Inspection(case, only_call(reading, number) if number else reading, bounded, progress)
         if as_json:
-            _print_json(inspection, chosen)
+            _print_json(inspection)
         else:
-            print_report(inspection, chosen if number or everything else None)
+            print_report(inspection, in_full=bool(number) or everything, number=number)
         sys.exit(_status(inspection, number))
 
 
 def _status(inspection: Inspection, number: int | None) -> int:
     reading = inspection.reading
     if number:
-        return int(inspection.diagnose(number - 1).failed_hop is not None)
+        return int(inspection.diagnose(0).failed_hop is not None)
     if inspection.first_failure is not None or any(finding.severity == "error" for finding in reading.findings):
         return 1
     # Nothing recognised must not pass for nothing wrong.
     return 0 if reading.calls or reading.tool_lists or any(seen.formats for seen in reading.seen) else 2
 
 
-def _print_json(inspection: Inspection, chosen: range) -> None:
+def _print_json(inspection: Inspection) -> None:
     """Call by call, so that a large log's report is never held whole."""
     reading = inspection.reading
     findings = [*reading.findings, *(note.finding for note in (inspection.run.notes if inspection.run else ()))]
     write_json_text(f'{{"tools":{to_json([{"name": tool.name} for tool in reading.tools])},"calls":[')
-    for index in chosen:
-        write_json_text(("\n" if index == chosen[0] else ",\n") + to_json(_call_json(inspection.diagnose(index))))
+    for index in range(len(reading.calls)):
+        write_json_text((",\n" if index else "\n") + to_json(_call_json(inspection.diagnose(index))))
     write_json_text(f'\n],"findings":{to_json([finding_json(finding) for finding in findings])}}}\n')
 
 

@@ -1,13 +1,12 @@
 """What `check` prints on a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from inspector.cli.terminal import finding_lines, neutral, paint, say
 from inspector.diagnosis.run import RunSummary
 from inspector.inspection import Inspection, run_verdict
-from inspector.model.calls import Reading
 from inspector.model.diagnoses import Diagnosis, State
-from inspector.model.findings import Fix
+from inspector.model.findings import Fix, Hop
 from inspector.model.wording import counted, position, shortened
 from inspector.syntax.formatting import pretty
 
@@ -24,20 +23,19 @@ _STATES: dict[State, tuple[str, str | None]] = {
 }
 
 
-def print_report(inspection: Inspection, chosen: Sequence[int] | None) -> None:
-    """`chosen` are the calls to report in full; with None, the report stays short."""
+def print_report(inspection: Inspection, in_full: bool, number: int | None) -> None:
+    """`number` is the place in the input of a call that was picked out of it."""
     reading, run = inspection.reading, inspection.run
-    in_full = chosen is not None
-    if run and (chosen is None or len(chosen) > 1):
+    if run:
         say(*_summary_lines(run, in_full), "")
-    if chosen is None:
-        chosen = [problem.calls[0] for problem in run.problems[:_PROBLEMS_SHOWN]] if run else range(len(reading.calls))
-    for index in chosen:
-        say(*_call_lines(inspection.diagnose(index), f"call {index + 1}: " if run else "", in_full), "")
+    examples = [problem.calls[0] for problem in run.problems[:_PROBLEMS_SHOWN]] if run else []
+    for index in examples if run and not in_full else range(len(reading.calls)):
+        prefix = f"call {number or index + 1}: " if run or number else ""
+        say(*_call_lines(inspection.diagnose(index), prefix, in_full), "")
     findings = [*(note.finding for note in (run.notes if run else ())), *reading.findings]
     for finding in findings if in_full else findings[:_FINDINGS_SHOWN]:
         say(*finding_lines(finding))
-    say(*(paint(line, dim=True) for line in _closing_lines(reading, in_full, len(findings))))
+    say(*(paint(line, dim=True) for line in _closing_lines(inspection, in_full, len(findings))))
 
 
 def _summary_lines(run: RunSummary, in_full: bool) -> Iterator[str]:
@@ -89,14 +87,27 @@ def _json_lines(text: str, in_full: bool) -> Iterator[str]:
         yield paint("  (cut short: --all or --json prints it whole)", dim=True)
 
 
-def _closing_lines(reading: Reading, in_full: bool, findings: int) -> Iterator[str]:
+def _closing_lines(inspection: Inspection, in_full: bool, findings: int) -> Iterator[str]:
+    reading = inspection.reading
     if not in_full and findings > _FINDINGS_SHOWN:
         yield f"and {counted(findings - _FINDINGS_SHOWN, 'more finding')}: --all prints them"
     for seen in reading.seen[:_FINDINGS_SHOWN]:
         counts = [counted(number, noun) for number, noun in ((seen.calls, "call"), (seen.tools, "tool")) if number]
         layers = f"; unwrapped: {', '.join(seen.layers)}" if seen.layers else ""
         yield f"read {seen.source}: {', '.join([*seen.formats, *counts]) or 'no call or tool'}{layers}"
-    if not reading.calls and reading.tools:
+    if reading.provider_errors:
+        yield "The input holds a provider's error. `toolcall-inspector lint` explains it, given the request too."
+    elif not reading.calls and reading.tools:
         yield "No call to check. `toolcall-inspector lint` reviews tool definitions."
-    elif len(reading.calls) > 1 and not in_full:
+    if _lacks_definitions(inspection):
+        yield "--tools FILE gives the tool definitions."
+    if len(reading.calls) > 1 and not in_full:
         yield "--call N reports on one call, and --all on every call."
+
+
+def _lacks_definitions(inspection: Inspection) -> bool:
+    if inspection.run:
+        return inspection.run.unchecked > 0
+    if not inspection.reading.calls:
+        return bool(inspection.reading.other_json)
+    return any(step.hop is Hop.VALIDATE and step.state == "not-checked" for step in inspection.diagnose(0).steps)

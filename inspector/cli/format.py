@@ -36,7 +36,7 @@ def command(file: str, style: str | None) -> None:
                 findings = [fault.placed_in(piece.passage) for fault in repair(piece.passage.text).faults]
             for finding in findings:
                 say(*finding_lines(finding), err=True)
-                faults += finding.severity != "note"
+                faults += finding.severity != "note" and finding.code != "empty-input"
     if faults:
         sys.exit(1)
     if not documents:

@@ -4,16 +4,17 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
-from inspector.model.calls import Input
+from inspector.model.calls import Input, Reading
 from inspector.model.case import Case
 from inspector.model.limits import MAX_LOG_BYTES, MB, Refusal
-from inspector.model.wording import listed
+from inspector.model.wording import counted, listed
 from inspector.share.link import case_in, is_link
 
 STANDARD_INPUT = "<stdin>"
@@ -53,6 +54,13 @@ def load_case(files: Sequence[str], tools: Sequence[str], last: str | None = Non
         boxes["call"] += last_run(None if last == "any" else last)
     boxes["tools"] += [source for name in tools for source in load(name, "tools", "call", "new")]
     return Case("inspect", {box: tuple(sources) for box, sources in boxes.items() if sources}, options)
+
+
+def only_call(reading: Reading, number: int) -> Reading:
+    """For `--call N`, so that no other call is checked."""
+    if number > len(reading.calls):
+        raise Refusal(f"there is no call {number}: the input holds {counted(len(reading.calls), 'call')}")
+    return replace(reading, calls=[reading.calls[number - 1]])
 
 
 def load(name: str, *boxes: str) -> list[Input]:

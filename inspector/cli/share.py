@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from inspector.cli.inputs import load, load_case
+from inspector.cli.inputs import load, load_case, only_call
 from inspector.cli.terminal import paint, say
 from inspector.drift import review_drift
 from inspector.inspection import Inspection, read_case
@@ -91,11 +91,7 @@ def _without_paths(case: Case) -> Case:
 
 def _scoped(case: Case, number: int | None, tool: str | None, bounded: Bounded) -> Case:
     if number:
-        reading = read_case(case)
-        if number > len(reading.calls):
-            raise Refusal(f"there is no call {number}: the input holds {counted(len(reading.calls), 'call')}")
-        alone = Inspection(case, replace(reading, calls=[reading.calls[number - 1]]), bounded)
-        return one_call(case, alone.diagnose(0))
+        return one_call(case, Inspection(case, only_call(read_case(case), number), bounded).diagnose(0))
     if tool:
         report = review_drift(read((), case.box("old")), read((), case.box("new")), bounded=bounded)
         change = next((each for each in report.tools if tool in (each.name, each.old_name)), None)

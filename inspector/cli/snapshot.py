@@ -12,7 +12,9 @@ from inspector.cli.terminal import neutral
 _HEADER = re.compile(r"([\w-]+):\s*([ -~]*)", re.ASCII)
 
 
-@click.command("snapshot", context_settings={"allow_interspersed_args": False})
+@click.command(
+    "snapshot", short_help="List a live MCP server's tools.", context_settings={"allow_interspersed_args": False}
+)
 @click.argument("words", nargs=-1, metavar="[-- COMMAND...]")
 @click.option("--url", help="A Streamable HTTP endpoint.")
 @click.option("--header", "headers", multiple=True, metavar="'NAME: VALUE'", help="For --url. May be repeated.")

@@ -4,6 +4,9 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
+
+from inspector.cli import commands
 
 SCHEMA = {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}
 TOOL = json.dumps({"name": "count", "inputSchema": SCHEMA})
@@ -50,6 +53,7 @@ def test_terminal_escapes_in_the_input_are_neutralised(cli, flags):
         (("check", "-", "--call", "9"), call("{}"), "there is no call 9"),
         (("check", "-"), "only prose", "call"),
         (("format",), "only prose", "found no JSON"),
+        (("format",), "", "found no JSON"),
     ],
 )
 def test_unreadable_input_and_wrong_usage_exit_2(cli, words, stdin, message):
@@ -75,6 +79,29 @@ def test_a_slow_schema_costs_one_call_and_the_rest_are_answered(cli):
     assert [found["hops"]["validate"] for found in json.loads(done.stdout)["calls"]] == ["undecided", "failed"]
 
 
+def test_one_call_is_reported_without_checking_the_others(tmp_path, monkeypatch):
+    (tmp_path / "log.jsonl").write_text("\n".join([TOOL, call("{}"), call('{"n": "3"}', number=2)]))
+    monkeypatch.setattr("inspector.inspection.Triager", lambda *_: pytest.fail("the whole run was checked"))
+    done = CliRunner().invoke(commands, ["check", str(tmp_path / "log.jsonl"), "--call", "2"])
+    assert done.exit_code == 1
+    assert done.output.startswith("call 2: `count` fails validation: 1 problem, fixable.")
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        (call("{}"), "--tools FILE"),
+        (call("{}") + call("{}", number=2), "--tools FILE"),
+        ('{"n": 1}', "--tools FILE"),
+        (TOOL + call("{}"), None),
+        (TOOL + '\n{"error": {"type": "invalid_request_error", "message": "Invalid schema"}}', "lint` explains it"),
+    ],
+)
+def test_the_last_lines_say_what_would_tell_more(cli, text, hint):
+    closing = cli("check", "-", stdin=text).stdout.partition("read <stdin>")[2].splitlines()[1:]
+    assert hint in closing[0] if hint else closing == []
+
+
 def test_a_closed_pipe_ends_quietly(tmp_path):
     (tmp_path / "big.json").write_text(json.dumps(list(range(200_000))))
     read_end, write_end = os.pipe()
@@ -88,7 +115,7 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 @pytest.mark.parametrize(
     ("redirection", "status", "said"),
-    [(">/dev/full", 2, "No space left"), (">&-", 0, ""), ("2>&-", 0, ""), ("<&-", 1, "is empty")],
+    [(">/dev/full", 2, "No space left"), (">&-", 0, ""), ("2>&-", 0, ""), ("<&-", 2, "is empty")],
 )
 def test_a_full_disk_or_a_closed_stream_is_no_crash(redirection, status, said):
     command = ["sh", "-c", f'"$0" -m inspector format {redirection}', sys.executable]
