@@ -55,7 +55,7 @@ def render_inspect(case: Case, *, static: bool = False) -> Markup:
         return _review(case, reading, static)
     if reading.calls:
         return _calls(case, inspection, static)
-    if reading.other_json:
+    if reading.other_json and not reading.provider_errors:
         small = sum(len(passage.text) for passage in reading.other_json) <= _COPIED_INLINE
         copies = {style: _formatted(reading, style) if small else None for style in _STYLES}
         return _render("json", reading=reading, shown=reading.other_json[:_DOCUMENTS_SHOWN], copies=copies)

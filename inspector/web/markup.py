@@ -9,6 +9,8 @@ from inspector.model.text import Place
 from inspector.syntax.visible import hidden_characters, make_visible
 
 _QUOTED_NAME = re.compile(r"(?<![\w`\"])`([^`\n]+)`(?![\w`])")
+_QUOTED = re.compile(r'`[^`]*`|"[^"]*"')
+_NEXT_SENTENCE = re.compile(r"[.?] [A-Z`]")
 
 
 def visible(text: str) -> Markup:
@@ -30,6 +32,12 @@ def prose(message: str) -> Markup:
     return Markup(
         "".join(f"<code>{visible(piece)}</code>" if n % 2 else visible(piece) for n, piece in enumerate(pieces))
     )
+
+
+def sentence(message: str) -> str:
+    """A message as it stands alone. One clause needs no full stop, but the last of several sentences does."""
+    unfinished = _NEXT_SENTENCE.search(_QUOTED.sub("`", message)) and not message.rstrip(")").endswith(tuple(".?!…"))
+    return message[:1].upper() + message[1:] + ("." if unfinished else "")
 
 
 def exact(text: str) -> Markup:

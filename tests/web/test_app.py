@@ -7,7 +7,7 @@ from markupsafe import Markup
 from inspector.web import inspect
 from inspector.web.app import create_app
 from inspector.web.json_view import json_tree
-from inspector.web.markup import prose
+from inspector.web.markup import prose, sentence
 
 
 @pytest.fixture
@@ -106,3 +106,31 @@ def test_a_broken_config_is_named_under_its_box_whichever_tab_is_open(client):
     body["case"]["options"] = {"tab": "raw"}
     status = client.post("/inspect", json=body).text.partition('id="status-permissions"')[2]
     assert 'Claude Code · <span class="error">line 2: ' in status
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("the key is missing", "The key is missing"),
+        ("It stops here. Paste all of it", "It stops here. Paste all of it."),
+        ("It stops here. `a` is lost.", "It stops here. `a` is lost."),
+        ("It is unknown. Try again (did you mean `b`?)", "It is unknown. Try again (did you mean `b`?)"),
+        ('`a` is "Dr. No"; the schema wants `x. Y`', '`a` is "Dr. No"; the schema wants `x. Y`'),
+    ],
+)
+def test_only_a_message_of_several_sentences_gains_a_full_stop(message, shown):
+    assert sentence(message) == shown
+
+
+@pytest.mark.parametrize("before", ["", "BadRequestError: Error code: 400 - "])
+def test_a_providers_error_alone_asks_for_its_request(client, before):
+    error = {"error": {"type": "invalid_request_error", "message": "Invalid schema for function 'tag'"}}
+    page = client.post("/inspect", json=case(call=before + json.dumps(error))).text
+    assert "Add the request that caused it" in page
+    assert "No tool call" not in page
+
+
+def test_a_fault_in_one_of_several_inputs_says_which(client):
+    cut_off = '{"name": "x", "input_schema": {"type": "object",'
+    page = client.post("/inspect", json=case(call='{"name": "x", "arguments": {}}', tools=cut_off)).text
+    assert ">tools, line 1:" in page
