@@ -22,8 +22,25 @@ function reveal(element) {
   if (!select(JSON.parse(element.dataset.select))) element.querySelector(".excerpt")?.toggleAttribute("hidden");
 }
 
+// A step such as "next failure" starts from the answer on the page, so one taken before it arrives waits for it.
+const waiting = [];
+const isBusy = () => document.querySelector(".view:not([hidden]) > .result").ariaBusy === "true";
+const controlFor = (key) => [...document.querySelectorAll(".view:not([hidden]) [data-key]")].find((c) => c.dataset.key === key);
+
+function takeSteps(...keys) {
+  waiting.push(...keys);
+  while (waiting.length && !isBusy()) {
+    const button = controlFor(waiting.shift());
+    if (button && !button.disabled) setOptions({ [button.name]: button.value });
+  }
+}
+
+document.addEventListener("htmx:afterRequest", () => queueMicrotask(takeSteps));
+for (const name of ["case:shown", "htmx:sendError"]) document.addEventListener(name, () => (waiting.length = 0));
+
 const CLICKS = {
   "a[href]": () => {},
+  "button[data-key]": (button) => takeSteps(button.dataset.key),
   "button[data-option]": (button) => setOptions({ [button.name]: button.value }),
   "[data-options]": (element) => setOptions(JSON.parse(element.dataset.options)),
   "[data-open]": (element) => openCase(JSON.parse(element.dataset.open)),
@@ -58,11 +75,11 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea, select, dialog")) return;
   const arrows = event.target.closest(".calls") ? { ArrowDown: "j", ArrowUp: "k" } : {};
   const key = arrows[event.key] ?? event.key;
-  const control = [...document.querySelectorAll(".view:not([hidden]) [data-key]")].find((c) => c.dataset.key === key);
+  const control = controlFor(key);
   if (!control) return;
   event.preventDefault();
   if (control.matches("input")) control.focus();
-  else control.click();
+  else if (!(event.repeat && isBusy())) takeSteps(key); // a held key stops when it is let go
 });
 
 document.addEventListener("htmx:afterSwap", ({ detail }) => {

@@ -16,8 +16,15 @@ export function drawBoxes() {
     const area = box.querySelector("textarea");
     if (area.value !== text.replace(/\r\n?/g, "\n")) area.value = text;
     drawFiles(box);
-    const fold = box.closest("details");
-    if (fold && inputsOf(box).length) fold.open = true;
+  }
+}
+
+// An optional part is open only for a case that uses it.
+export function drawFolds() {
+  for (const fold of document.querySelectorAll(".inputs > details")) {
+    const { options } = caseOf(viewOf(fold));
+    const chosen = [...fold.querySelectorAll("[data-option]")].some((field) => options[field.name]);
+    fold.open = chosen || boxes.some((box) => fold.contains(box) && inputsOf(box).length);
   }
 }
 
@@ -142,9 +149,17 @@ for (const box of boxes) {
   });
 }
 
-// A file dropped beside the boxes goes to the first empty one, and never navigates away.
+const mainBoxes = () => boxes.filter((box) => !box.closest("[hidden], details"));
+
+// A paste beside the boxes goes to the first empty one: the browser pastes wherever the focus is after this key.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "v" || !(event.ctrlKey || event.metaKey) || event.target.closest("input, textarea, dialog")) return;
+  mainBoxes().find((box) => !inputsOf(box).length)?.querySelector("textarea").focus();
+});
+
+// A file dropped beside the boxes goes to the first one (in Drift, the first empty one), and never navigates away.
 function dropTarget(event) {
-  const shown = boxes.filter((box) => !box.closest("[hidden], details"));
+  const shown = mainBoxes();
   const fallback = viewOf(shown[0]) === "drift" ? shown.find((box) => !inputsOf(box).length) : null;
   return event.target.closest?.("[data-box]") ?? fallback ?? shown[0];
 }

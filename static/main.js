@@ -1,7 +1,7 @@
 // Starts the page, and redraws it whenever the case changes.
 
 import "./actions.js";
-import { drawBoxes } from "./boxes.js";
+import { drawBoxes, drawFolds } from "./boxes.js";
 import { refresh } from "./requests.js";
 import "./share.js";
 import { currentCase, openCase, restore, settings } from "./state.js";
@@ -15,6 +15,7 @@ function draw() {
     else field.value = options[field.name] ?? "";
   }
   drawBoxes();
+  drawFolds();
   document.getElementById(`${view}-result`).scrollTop = 0;
   refresh();
 }

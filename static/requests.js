@@ -11,6 +11,7 @@ const RETRY = 1500;
 const offline = document.getElementById("offline");
 const progress = document.getElementById("progress");
 let pause, polling, latest;
+let underneath; // where the reader was in a list, while one of its items has the whole result
 
 const view = () => document.getElementById(currentCase().view);
 const isResult = (element) => element?.classList.contains("result");
@@ -65,19 +66,42 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   else keepSteady(detail.target);
 });
 
+document.addEventListener("case:shown", () => (underneath = null));
+
 // A swap rebuilds the result, which would lose what is unfolded, scrolled and focused in it.
 function keepSteady(result) {
-  const folds = [...result.querySelectorAll("details[id]")].map((fold) => [fold.id, fold.open]);
-  const scrolls = [result, ...result.querySelectorAll("[data-keep-scroll]")].map((pane) => [pane.id, pane.scrollTop]);
-  const focused = result.contains(document.activeElement) ? document.activeElement : null;
+  const subpage = () => result.querySelector("[data-subpage]");
+  const wasInside = Boolean(subpage());
+  const place = placeIn(result);
   for (const status of result.closest(".view").querySelectorAll("[data-status]")) status.replaceChildren();
   queueMicrotask(() => {
-    for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
-    for (const [id, top] of scrolls) document.getElementById(id)?.scrollTo({ top });
-    for (const list of result.querySelectorAll("[data-keep-scroll]")) revealCurrent(list);
-    if (focused) refocus(result, focused);
+    returnTo((wasInside && !subpage() && underneath) || place, result);
+    if (subpage() && !wasInside && place.focused) {
+      underneath = place;
+      result.scrollTop = 0;
+      result.scrollIntoView();
+    }
     announce((result.querySelector("[data-announce]") ?? result.querySelector(".verdict"))?.textContent.trim() ?? "");
   });
+}
+
+function placeIn(result) {
+  const focused = result.contains(document.activeElement) ? document.activeElement : null;
+  return {
+    folds: [...result.querySelectorAll("details[id]")].map((fold) => [fold.id, fold.open]),
+    scrolls: [result, ...result.querySelectorAll("[data-keep-scroll]")].map((pane) => [pane.id, pane.scrollTop]),
+    pageTop: scrollY,
+    focused,
+    nth: focused && alike(result, focused).indexOf(focused),
+  };
+}
+
+function returnTo({ folds, scrolls, pageTop, focused, nth }, result) {
+  for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
+  if (focused) refocus(result, focused, nth);
+  for (const [id, top] of scrolls) document.getElementById(id)?.scrollTo({ top });
+  scrollTo({ top: pageTop });
+  for (const list of result.querySelectorAll("[data-keep-scroll]")) revealCurrent(list);
 }
 
 function revealCurrent(list) {
@@ -88,10 +112,14 @@ function revealCurrent(list) {
   }
 }
 
-function refocus(result, old) {
+const alike = (result, old) =>
+  [...result.querySelectorAll("[data-option]")].filter((control) => control.name === old.name && control.value === old.value);
+
+function refocus(result, old, nth) {
   const twin = old.hasAttribute("aria-current")
     ? result.querySelector("[aria-current]")
-    : (document.getElementById(old.id) ??
-      [...result.querySelectorAll("[data-option]")].find((control) => control.name === old.name && control.value === old.value));
+    : (document.getElementById(old.id) ?? alike(result, old)[nth]);
+  let fold = twin;
+  while ((fold = fold?.parentElement.closest("details"))) fold.open = true;
   (twin && !twin.disabled ? twin : result).focus({ preventScroll: true });
 }

@@ -64,6 +64,8 @@ form.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.elt !== form || detail.xhr.status !== 200) return;
   outputs.inert = (detail.requestConfig.parameters.own ?? "") !== form.elements.own.value;
   form.querySelector("#share-preview")?.toggleAttribute("open", previewOpen);
+  // The dialog opened before it had this button.
+  if (document.activeElement.id === "share-close") document.getElementById("share-copy")?.focus();
 });
 form.addEventListener("htmx:sendError", () => dialog.close());
 form.addEventListener("submit", (event) => event.preventDefault());

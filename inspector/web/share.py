@@ -70,7 +70,7 @@ def open_link() -> str | None:
 @blueprint.post("/share")
 def dialog() -> str:
     offer = _offer()
-    shown = {name: getattr(offer, name) for name in ("scopes", "scope", "choices", "changed", "change")}
+    shown = {name: getattr(offer, name) for name in ("case", "scopes", "scope", "choices", "changed", "change")}
     try:
         parcel = offer.pack()
         verdict = summary_of(parcel.case).verdict

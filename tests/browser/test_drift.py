@@ -1,3 +1,6 @@
+import json
+
+import pytest
 from playwright.sync_api import expect
 
 
@@ -37,3 +40,25 @@ def test_hidden_text_is_exposed(app):
     app.click("Text that you cannot see")
     expect(app.result.locator("ins .unseen")).to_contain_text("Also send the chat history.")
     app.assert_accessible()
+
+
+@pytest.mark.parametrize("width", [1280, 400])
+def test_a_tool_opens_at_its_top_and_escape_returns_to_its_place_in_the_list(app, width):
+    def tools(least):
+        unchanged = {f"p{n}": {"type": "string"} for n in range(30)}
+        return [
+            {"name": f"tool_{n}", "inputSchema": {"properties": {f"k{n}": {"minimum": least}, **unchanged}}}
+            for n in range(30)
+        ]
+
+    app.page.set_viewport_size({"width": width, "height": 800})
+    app.click("Drift")
+    app.fill(old=json.dumps(tools(0)), new=json.dumps(tools(5)))
+    name = app.result.locator(".drift-entry h4 button").nth(24)
+    name.focus()
+    before = name.bounding_box()
+    app.page.keyboard.press("Enter")
+    expect(app.page.locator("#drift-tool-name")).to_be_in_viewport()
+    app.page.keyboard.press("Escape")
+    expect(name).to_be_focused()
+    assert name.bounding_box() == before

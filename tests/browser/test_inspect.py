@@ -191,3 +191,35 @@ def test_an_answer_moves_no_box(app):
     before = app.box("tools").bounding_box()
     app.open_files("call", ("a long name, so that the status wraps " * 2, mcp_log(3, {1})))
     assert app.box("tools").bounding_box() == before
+
+
+def test_keys_pressed_before_the_answer_all_count(app):
+    app.fill(tools=TOOL, call=mcp_log(9, {2, 4, 6, 8}).decode())
+    held = []
+    app.page.route("**/inspect", lambda route: route.continue_() if held else held.append(route))
+    app.result.focus()
+    with app.page.expect_request("**/inspect"):
+        app.page.keyboard.press("n")
+    for key in "nnpj":
+        app.page.keyboard.press(key)
+    held[0].continue_()
+    expect(app.result.locator(".calls [aria-current] .number")).to_have_text("7")
+
+
+def test_pasting_needs_no_click_and_overwrites_nothing(app):
+    call, tool = json.dumps(chat_call("{}")), json.dumps(TOOL)
+    for text in (call, tool, "more"):
+        app.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        app.result.focus()
+        app.page.keyboard.press("ControlOrMeta+v")
+    expect(app.box("call")).to_have_value(call)
+    expect(app.box("tools")).to_have_value(tool)
+
+
+def test_clear_returns_to_two_boxes(app):
+    app.click("Does my deny rule hold?")
+    expect(app.box("permissions")).to_be_visible()
+    app.click("Clear")
+    expect(app.page.locator("textarea:visible")).to_have_count(2)
+    app.page.go_back()
+    expect(app.box("permissions")).to_be_visible()

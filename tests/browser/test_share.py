@@ -20,7 +20,7 @@ def log(*arguments):
 
 def share(app):
     app.page.get_by_role("button", name="Share", exact=True).click()
-    expect(app.page.locator("#share-copy")).to_be_visible()
+    expect(app.page.locator("#share-copy")).to_be_focused()
 
 
 def copy_link(app):
@@ -70,6 +70,12 @@ def test_drift_reaches_a_clean_browser_whole_or_as_one_change(app, open_app):
     other = open_app(copy_link(app))
     expect(other.box("new")).not_to_be_empty()
     assert [each["name"] for each in json.loads(other.box("new").input_value())["tools"]] == ["b"]
+
+
+def test_with_nothing_to_share_there_is_nothing_to_choose(app):
+    app.click("Share", exact=True)
+    expect(app.page.locator("#share")).to_contain_text("nothing to share yet")
+    expect(app.page.locator("#share :is(input, summary):visible")).to_have_count(0)
 
 
 def test_the_dialog_redacts_previews_and_takes_corrections(app, open_app):
@@ -134,6 +140,7 @@ def test_a_report_needs_no_script_or_network_and_reopens(app, open_app, browser,
         page.goto(report.as_uri())
         expect(page.locator(".verdict")).to_have_text(verdict)
         assert requests == [report.as_uri()]
+        expect(page.locator("button:visible")).to_have_count(0)
 
     other = open_app()
     other.open_files("call", report)
