@@ -29,7 +29,9 @@ class Delegations:
     def __init__(self) -> None:
         self._starters: dict[str, Entry | None] = {}
         self._prompts: defaultdict[str, list[str]] = defaultdict(list)
-        self._calls: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._agents: dict[Entry, str] = {}
+        self._tasks: defaultdict[str, list[tuple[float, Entry]]] = defaultdict(list)
+        self._times: dict[Entry, float] = {}
 
     def started(self, agent_or_prompt: Json, starter: Entry) -> None:
         """A subagent that fails is never named in its parent's log, so its prompt identifies it too."""
@@ -40,14 +42,31 @@ class Delegations:
         self._prompts[agent].append(prompt)
 
     def called(self, agent: str, entry: Entry) -> None:
-        self._calls[agent].append(entry)
+        self._agents[entry] = agent
+
+    def disown(self, entry: Entry) -> None:
+        """A forked subagent's log repeats the calls that its parent had made."""
+        self._agents.pop(entry, None)
+
+    def timed(self, entry: Entry, time: float | None, tasked: str | None) -> None:
+        """One subagent may be `tasked` by several calls. Its own calls then belong to the latest before them."""
+        if time is not None:
+            self._times[entry] = time
+            if tasked is not None:
+                self._tasks[tasked].append((time, entry))
 
     def link(self) -> None:
-        for agent, entries in self._calls.items():
-            starter = next(filter(None, map(self._starters.get, [agent, *self._prompts[agent]])), None)
-            for entry in entries:
-                if starter and entry.parent is None and entry is not starter:
-                    entry.parent = starter.id
+        starters = {
+            agent: next(filter(None, map(self._starters.get, [agent, *self._prompts[agent]])), None)
+            for agent in set(self._agents.values())
+        }
+        for entry, agent in self._agents.items():
+            starter = starters[agent]
+            if starter is None and entry in self._times:
+                earlier = (task for task in self._tasks[agent] if task[0] <= self._times[entry])
+                starter = max(earlier, key=lambda task: task[0], default=(0, None))[1]
+            if starter and entry.parent is None and entry is not starter:
+                entry.parent = starter.id
 
 
 class Log:
@@ -153,3 +172,11 @@ class Log:
         entry.result = Result(outcome, at.content, size, stopped_at, reason, duration_ms=duration)
         if verdict is UNKNOWN_TOOL:
             entry.all_tools_known = self.tools is not None and entry.name not in self.tools
+
+
+def revise(entry: Entry, verdict: Verdict) -> None:
+    """A call that answered early has ended. Its result stays what the model was told then."""
+    if entry.result:
+        entry.result = entry.result._replace(
+            outcome=verdict.outcome, stopped_at=verdict.stopped_at, reason=verdict.reason
+        )

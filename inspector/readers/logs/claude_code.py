@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from inspector.model.calls import Arguments, Result, Tool, ToolList
-from inspector.model.findings import Finding, Hop
+from inspector.model.findings import Finding, Hop, Severity
 from inspector.model.text import Passage
 from inspector.model.values import Json, to_pointer
 from inspector.model.wording import shortened
 from inspector.readers.ledger import Entry, Ledger
 from inspector.readers.logs import wording
-from inspector.readers.logs.base import Delegations, Handler, Log
+from inspector.readers.logs.base import Delegations, Handler, Log, revise
 from inspector.readers.logs.records import (
     Fragments,
     Members,
@@ -23,12 +23,13 @@ from inspector.readers.logs.records import (
     plain_text,
     string,
 )
-from inspector.readers.logs.recovery import recover
+from inspector.readers.logs.recovery import UNPARSED, message_as_sent, recover
 from inspector.readers.logs.wording import Verdict
 from inspector.readers.tool_shapes import tools_at
 from inspector.syntax.document import Document
 
 _DELEGATING_TOOLS = ("Agent", "Task")
+_NO_META = members(None)
 _REQUEST = b'{"type":"api-request",'
 _BOOKKEEPING = (b'{"type":"api-request-blob",', b'{"type":"last-prompt",', b'{"type":"tools-used",', _REQUEST)
 _RULE_SOURCES = {
@@ -46,14 +47,23 @@ class _Messages(Log):
 
     harness = "claude-code"
 
+    def __init__(self, ledger: Ledger, delegations: Delegations) -> None:
+        super().__init__(ledger, delegations)
+        self._task_ends: dict[Entry, Verdict] = {}
+
     def assistant(self, record: Members, spot: Spot) -> None:
         for index, block in enumerate(_blocks(record)):
             if type(block) is dict and block.get("type") == "tool_use":
                 if record.get("cwd") != self.cwd:
                     self.note_setting(record.get("cwd"))
                 self.agent = string(record["agentId"]) if "agentId" in record else None
-                arguments = spot.at("message", "content", index, "input").value_arguments(block.get("input"))
-                entry = self.called(block, arguments, record)
+                at, logged = spot.at("message", "content", index, "input"), block.get("input")
+                if block.get("name") == "SendMessage" and type(logged) is dict:
+                    entry = self.called(block, message_as_sent(logged, at), record)
+                else:
+                    entry = self.called(block, at.value_arguments(logged), record)
+                if "wireToolInputs" in record:
+                    _note_changes(entry, members(record["wireToolInputs"]).get(entry.id or ""))
                 if entry.arguments.form != "value" and record["message"].get("stop_reason") == "max_tokens":
                     entry.cut_off_by = "max_tokens"
 
@@ -61,7 +71,8 @@ class _Messages(Log):
         entry = self.add(block.get("id"), block.get("name"), arguments, instant(record.get("timestamp")))
         if parent := record.get("parent_tool_use_id"):
             entry.parent = string(parent)
-        recover(entry)
+        if type(arguments.quick) is dict and UNPARSED in arguments.quick:
+            recover(entry)
         if entry.name in _DELEGATING_TOOLS:
             self.delegations.started(members(block.get("input")).get("prompt"), entry)
         return entry
@@ -81,19 +92,36 @@ class _Messages(Log):
             return
         details = members(record.get("toolUseResult") or record.get("tool_use_result"))
         decision, changed = members(record.get("permissionDecision")), "executedInput" in record
+        meta = _NO_META
         if "tool_result_meta" in record:  # as stream-json has the same
             meta = next((meta for _, meta in items(record["tool_result_meta"]) if meta.get("id") == entry.id), {})
             decision, changed = members(meta.get("permission_decision")), meta.get("input_changed") is True
         if block.get("is_error") is True or decision.get("decision") == "reject":
-            verdict = _failure(plain_text(block.get("content")), decision, "toolDenialKind" in record)
+            ended = record.get("toolCallEnded") or meta.get("call_ended")
+            verdict = _failure(plain_text(block.get("content")), decision, "toolDenialKind" in record, ended)
+        elif details.get("interrupted") is True or "backgroundTaskId" in details or "success" in details:
+            verdict = wording.claude_code_success(entry.name, details)
         else:
-            verdict = wording.INTERRUPTED if details.get("interrupted") is True else wording.OK
+            verdict = wording.OK
         self.conclude(entry, verdict, block.get("content"), at, self.waited(entry, instant(record.get("timestamp"))))
         if "agentId" in details:
             self.delegations.started(details["agentId"], entry)
         if changed and entry.rewritten is None:
             message = "The arguments were changed before the call ran, and this log does not say to what."
             entry.report(Finding("rewrite-not-logged", "note", Hop.GATE, f"{message} The hook's events do."))
+
+    def task_ended(self, call_id: Json, status: Json, summary: Json) -> None:
+        """The notice may be logged before the call's own result, so it is applied last."""
+        entry = self.calls.get(string(call_id) or "") or self.repeated(string(call_id))
+        if entry and (verdict := wording.claude_code_task_end(status, string(summary) or "")):
+            self._task_ends[entry] = verdict
+
+    def finish(self) -> None:
+        super().finish()
+        for entry, verdict in self._task_ends.items():
+            outcome = entry.result and entry.result.outcome
+            if outcome == "unknown" or (outcome == "ok" and verdict.failed):
+                revise(entry, verdict)
 
 
 def _blocks(record: Members) -> Sequence[Json]:
@@ -102,13 +130,20 @@ def _blocks(record: Members) -> Sequence[Json]:
     return content if type(content) is list else ()
 
 
-def _failure(text: str, decision: Members, marked_denied: bool) -> Verdict:
+def _failure(text: str, decision: Members, marked_denied: bool, ended: Json = None) -> Verdict:
     worded = wording.claude_code_failure(text)
     message = wording.claude_code_message(text)
+    # An interruption is marked as a denial, and worded as the user's refusal.
+    if ended == "end_unknown" or worded is wording.END_NOT_RECORDED:
+        return wording.END_NOT_RECORDED
+    if ended == "stopped_during_run" and decision.get("decision") != "reject":
+        return worded if worded and worded.stopped_at is Hop.EXECUTE else wording.INTERRUPTED
     if decision.get("decision") == "reject" or marked_denied:
         verdict = worded if worded and worded.outcome == "denied" else wording.denied(message)
         source = _RULE_SOURCES.get(str(decision.get("ruleSource")))
         return wording.denied(f"{verdict.reason} in {source}") if verdict == wording.BY_RULE and source else verdict
+    if worded and message.startswith("Agent type "):  # the tool applies this rule itself, after it was accepted
+        return worded
     if worded and (worded.stopped_at is Hop.EXECUTE or decision.get("decision") != "accept"):
         return worded if worded.failed else wording.failed(message)
     return wording.failed(message)
@@ -118,7 +153,7 @@ class Transcript(_Messages):
     format = "Claude Code transcript"
     ignored = frozenset(
         """agent-name agent-setting ai-title api-request-blob api-request-route atis-latch call-started cost-state
-        custom-title file-history-snapshot last-prompt mode pr-link queue-operation summary system tag
+        custom-title file-history-snapshot last-prompt mode pr-link summary system tag
         tools-used""".split()  # noqa: SIM905
     )
 
@@ -161,9 +196,17 @@ class Transcript(_Messages):
         kind = attachment.get("type")
         if kind == "hook_success" and (entry := self.calls.get(string(attachment.get("toolUseID")) or "")):
             entry.rewritten = _updated_input(attachment.get("stdout"), spot) or entry.rewritten
+        elif kind == "queued_command":
+            self._notice({"content": attachment.get("prompt")}, spot)
         elif kind == "prompt_snapshot" and attachment.get("tools") and not self._shapes:
             listed = spot.at("attachment", "tools").cursor()
             self.declare_list(ToolList(tuple(tool for item in listed for tool in tools_at(item["schema"]))))
+
+    def _notice(self, record: Members, spot: Spot) -> None:
+        text = plain_text(record.get("content"))
+        if text.startswith("<task-notification>"):
+            tags = ("tool-use-id", "status", "summary")
+            self.task_ended(*(text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0] for tag in tags))
 
     def _progress(self, record: Members, spot: Spot) -> None:
         """Some versions relay a subagent's messages in its parent's transcript."""
@@ -180,6 +223,7 @@ class Transcript(_Messages):
         "api-request-shape": _shape,
         "permission-mode": _permission_mode,
         "progress": _progress,
+        "queue-operation": _notice,
     }
 
 
@@ -227,7 +271,7 @@ class Stream(_Messages):
         fragments = self._streamed.pop(entry.id, None)
         if sent := fragments and fragments.arguments():
             if entry.arguments.form == "value":
-                _note_coercion(entry, sent)
+                _note_changes(entry, parse_quickly(sent.quick))
             else:
                 entry.arguments, entry.findings = sent, ()
         return entry
@@ -248,6 +292,8 @@ class Stream(_Messages):
             names = [item for item in spot.at("tools").cursor() if item.string]
             tools = (Tool(name.value, "anthropic", name.value, name.json_text, builtin=True) for name in names)
             self.declare_list(ToolList(tuple(tools)))
+        elif subtype == "task_notification":
+            self.task_ended(record.get("tool_use_id"), record.get("status"), record.get("summary"))
         elif subtype == "permission_denied" and (entry := self.calls.get(string(record.get("tool_use_id")) or "")):
             verdict = _failure(string(record.get("message")) or "", {}, marked_denied=True)
             self.conclude(entry, verdict, record.get("message"), spot.at("message"))
@@ -296,13 +342,20 @@ class Stream(_Messages):
     }
 
 
-def _note_coercion(entry: Entry, sent: Arguments) -> None:
-    """Claude Code converts some strings to the type that it wants before it logs a call."""
+def _note_changes(entry: Entry, sent: Json) -> None:
+    """Before it logs a call, Claude Code converts some strings to the type that it wants, and tidies others."""
     logged = members(entry.arguments.quick)
-    for key, value in members(parse_quickly(sent.quick)).items():
-        if type(value) is str and logged.get(key) is not None and type(logged[key]) is not str:
-            written = shortened(json.dumps(value, ensure_ascii=False), 60)
+    for key, value in members(sent).items():
+        if type(value) is not str or logged.get(key) in (None, value):
+            continue
+        written, pointer = shortened(json.dumps(value, ensure_ascii=False), 120), to_pointer([key])
+        if type(logged[key]) is str:
+            message = f"The model sent `{key}` as {written}; Claude Code tidied it, and logged the result."
+        else:
             message = (
                 f"The model sent `{key}` as the string {written}; Claude Code converted it, and logged the result."
             )
-            entry.findings += (Finding("converted-by-harness", "warning", Hop.VALIDATE, message, to_pointer([key])),)
+        severity: Severity = "note" if type(logged[key]) is str else "warning"
+        finding = Finding("converted-by-harness", severity, Hop.VALIDATE, message, pointer)
+        if finding not in entry.findings:
+            entry.findings += (finding,)

@@ -1,7 +1,9 @@
 """Codex's rollouts, and the output of `codex exec --json`."""
 
 import json
+import math
 import re
+from bisect import bisect
 from collections.abc import Mapping
 from functools import partial
 from typing import ClassVar, NamedTuple
@@ -11,7 +13,7 @@ from inspector.model.text import Passage
 from inspector.model.values import Json
 from inspector.readers.ledger import Entry, Ledger
 from inspector.readers.logs import wording
-from inspector.readers.logs.base import Delegations, Handler, Log
+from inspector.readers.logs.base import Delegations, Handler, Log, revise
 from inspector.readers.logs.records import (
     Members,
     Spot,
@@ -45,6 +47,14 @@ _EXEC_ITEMS = {kind.name: kind for kind in (_COMMAND, _PATCH, _MCP, _SEARCH, _AG
 
 # When these succeed, their output starts with a header. Any other text is a complaint.
 _HEADED_TOOLS = ("exec_command", "write_stdin", "shell", "shell_command", "apply_patch", "exec")
+# These succeed with JSON, an image, no text, or a text that starts as in `_SUCCESSES`.
+_TERSE_TOOLS = frozenset(
+    """close_agent followup_task interrupt_agent list_agents list_mcp_resource_templates list_mcp_resources
+    read_mcp_resource resume_agent send_input send_message sleep spawn_agent update_plan view_image wait
+    wait_agent""".split()  # noqa: SIM905
+)
+_OWN_NAMESPACES = (None, "functions", "clock", "collaboration", "multi_agent_v1")
+_SUCCESSES = ("Success.", "Chunk ID", "Wall time", "Plan updated", "attached local image", "{", "[")
 _STILL_RUNNING = re.compile(r"^(?:Process|Script) running with (?:session|cell) ID (\S+)$", re.MULTILINE)
 
 
@@ -75,7 +85,7 @@ def _item_verdict(kind: _ItemKind, item: Members, text: str) -> Verdict:
     if status not in ("failed", "declined") and members(item.get("result")).get("isError") is not True:
         return wording.OK if status == "completed" else wording.UNKNOWN
     worded = wording.codex_verdict(text)
-    if worded and worded.outcome == "denied":
+    if worded and (worded.outcome == "denied" or (status == "failed" and text.startswith("tool call error"))):
         return worded
     if status == "declined":
         return wording.denied(text or "declined")
@@ -84,16 +94,49 @@ def _item_verdict(kind: _ItemKind, item: Members, text: str) -> Verdict:
     return Verdict("error", None, "failed with no output, as it does when approval is refused")
 
 
+class _Scripts:
+    """In code mode, which script an inner call came from. The rollout does not say, and logs a call at its end."""
+
+    _MOST_AT_ONCE = 16
+
+    def __init__(self) -> None:
+        self._scripts: list[Entry] = []
+        self._starts: list[float] = []
+        self._ends: dict[Entry, float] = {}
+
+    def started(self, script: Entry, time: float | None) -> None:
+        self._scripts.append(script)
+        self._starts.append(time or 0)
+
+    def ended(self, script: Entry, time: float | None) -> None:
+        self._ends[script] = time or 0
+
+    def source_of(self, item: Members, started: float | None) -> Entry | None:
+        time = math.inf if started is None else started
+        count = bisect(self._starts, time)
+        earlier = self._scripts[max(0, count - self._MOST_AT_ONCE) : count]
+        running = [script for script in earlier if self._ends.get(script, math.inf) >= time]
+        command = item.get("command")
+        sign = str(command[-1] if type(command) is list and command else item.get("tool") or "apply_patch")
+        spellings = (sign, json.dumps(sign, ensure_ascii=False)[1:-1])
+        naming = [script for script in running if any(spelt in str(script.arguments.quick) for spelt in spellings)]
+        # With none running, the script's own record was written a moment after its call had started.
+        return next(reversed(naming or running or self._scripts[count : count + 1] or earlier), None)
+
+
 class Rollout(_Items):
     format = "Codex rollout"
     ignored = frozenset(
-        """compacted event_msg token_usage_record world_state response_item/agent_message response_item/compaction
-        response_item/ghost_snapshot response_item/reasoning""".split()  # noqa: SIM905
+        """compacted event_msg inter_agent_communication_metadata token_usage_record world_state
+        response_item/agent_message response_item/compaction response_item/ghost_snapshot
+        response_item/reasoning""".split()  # noqa: SIM905
     )
 
     def __init__(self, ledger: Ledger, delegations: Delegations) -> None:
         super().__init__(ledger, delegations)
-        self._script: Entry | None = None  # in code mode, the script that inner calls come from
+        self._scripts = _Scripts()
+        self._inherited: set[str | None] = set()  # ids of the parent's calls, which a fork repeats without their items
+        self._terse: set[Entry] = set()
         self._running: dict[str, Entry] = {}  # commands and scripts that answered early, by session or cell
         self._itemised: set[Entry] = set()
 
@@ -107,6 +150,9 @@ class Rollout(_Items):
             return kind
         full = f"{kind}/{members(record.get('payload')).get('type')}"
         return full if kind == "response_item" or full in self.handlers else kind
+
+    def answered(self, call_id: Json, at: Spot) -> Entry | None:
+        return None if string(call_id) in self._inherited else super().answered(call_id, at)
 
     def _session(self, record: Members, spot: Spot) -> None:
         payload = members(record.get("payload"))
@@ -133,15 +179,20 @@ class Rollout(_Items):
         else:
             key = "action" if "action" in payload else "arguments"
             arguments = spot.at("payload", key).text_arguments(payload.get(key))
-        call_id = payload.get("call_id") or payload.get("id")
-        entry = self.add(call_id, name or kind.removesuffix("_call"), arguments, instant(record.get("timestamp")))
+        call_id, time = string(payload.get("call_id") or payload.get("id")), instant(record.get("timestamp"))
+        if (known := self.repeated(call_id)) and known.format == self.format and call_id not in self.calls:
+            if self.agent is not None:
+                self._inherited.add(call_id)
+                return
+            self.delegations.disown(known)
+        entry = self.add(call_id, name or kind.removesuffix("_call"), arguments, time)
+        if entry.name in _TERSE_TOOLS and payload.get("namespace") in _OWN_NAMESPACES:
+            self._terse.add(entry)
         if kind == "web_search_call":
             entry.run_by_provider = True
             self.conclude(entry, _item_verdict(_SEARCH, payload, ""), None, spot.at("payload", "results"))
         elif name == "exec":
-            self._script = entry
-        elif name == "wait":
-            self._script = self._running.get(str(_members_of(entry).get("cell_id")), self._script)
+            self._scripts.started(entry, time)
         elif name == "spawn_agent":
             self.delegations.started(_members_of(entry).get("message"), entry)
 
@@ -150,19 +201,23 @@ class Rollout(_Items):
         entry = self.answered(payload.get("call_id"), at)
         if entry is None:
             return
+        time = instant(record.get("timestamp"))
         text = plain_text(payload.get("output"))
         shows_image = any(part.get("type") == "input_image" for _, part in items(payload.get("output")))
         verdict = wording.OK if shows_image and not text else self._judge(entry, text)
-        waited = self.waited(entry, instant(record.get("timestamp")))
+        waited = self.waited(entry, time)
         ran_for = entry.result.duration_ms if entry.result else None
         self.conclude(entry, verdict, payload.get("output"), at, waited if ran_for is None else ran_for)
         if verdict == wording.STILL_RUNNING and (running := _STILL_RUNNING.search(text)):
             self._running.setdefault(running[1], entry)
+        elif entry.name == "exec":
+            self._scripts.ended(entry, time)
         elif entry.name in ("wait", "write_stdin") and text.startswith(("Script ", "Chunk ID", "Wall time")):
             polled = _members_of(entry)
             started = self._running.pop(str(polled.get("cell_id", polled.get("session_id"))), None)
             if started and started.result and started.result.outcome == "unknown":
-                _revise(started, verdict)
+                revise(started, verdict)
+                self._scripts.ended(started, time)
         elif entry.name == "spawn_agent":
             self.delegations.started(members(parse_quickly(text)).get("agent_id"), entry)
 
@@ -170,6 +225,8 @@ class Rollout(_Items):
         worded = wording.codex_verdict(text)
         item = entry.result if entry in self._itemised else None
         if item and item.outcome != "unknown":
+            if item.outcome == "ok" and entry.name == "exec_command" and not worded and not text.startswith(_SUCCESSES):
+                return wording.withheld_by_hook(text)
             # Only the item shows that an MCP call failed, and only the text shows why a command never started.
             if not (worded and worded.failed) or (item.outcome == "ok" and entry.name not in _HEADED_TOOLS):
                 return Verdict(item.outcome, item.stopped_at, item.reason)
@@ -180,11 +237,11 @@ class Rollout(_Items):
         value = parse_quickly(text) if text.startswith(("{", "[")) else None
         if (code := members(members(value).get("metadata")).get("exit_code")) is not None:  # older versions
             return wording.exited(code)
-        if entry.name in _HEADED_TOOLS and text and not text.startswith(("Success.", "Chunk ID", "Wall time")):
+        if value is not None or text.endswith(("Plan updated", "Sleep completed.")):
+            return wording.OK
+        if (entry.name in _HEADED_TOOLS or entry in self._terse) and text and not text.startswith(_SUCCESSES):
             return Verdict("error", None, wording.one_line(text))
-        return (
-            wording.OK if value is not None or text.endswith(("Plan updated", "Sleep completed.")) else wording.UNKNOWN
-        )
+        return wording.OK if entry in self._terse and not text else wording.UNKNOWN
 
     def _found_tools(self, record: Members, spot: Spot) -> None:
         self._more_tools(record, spot)
@@ -196,14 +253,17 @@ class Rollout(_Items):
         payload, spot = record["payload"], spot.at("payload", "item")
         item = members(payload.get("item"))
         kind = _ROLLOUT_ITEMS.get(str(item.get("type")))
-        if kind is None:
-            return
         call_id = string(item.get("id")) or ""
         entry = self.calls.get(call_id)
+        if entry and item.get("type") == "SubAgentActivity" and item.get("kind") == "started":
+            self.delegations.started(item.get("agent_thread_id"), entry)
+        if kind is None:
+            return
         if entry is None:
             entry = self.repeated(call_id) or self.add_item(kind, item, spot)
-            if call_id.startswith("exec-") and self._script:
-                entry.parent = self._script.id
+            if call_id.startswith("exec-"):
+                script = self._scripts.source_of(item, number(payload.get("started_at_ms")))
+                entry.parent = script.id if script else None
         elif kind is _COMMAND:
             entry.rewritten = _rewritten(entry, item.get("command"))
         answer = entry.result
@@ -213,7 +273,7 @@ class Rollout(_Items):
             ended = Verdict(entry.result.outcome, entry.result.stopped_at, entry.result.reason)
             entry.result = answer
             if answer.outcome == "unknown" or (answer.outcome == "ok" and ended.failed):
-                _revise(entry, ended)
+                revise(entry, ended)
 
     handlers: ClassVar[Mapping[str, Handler]] = {
         "session_meta": _session,
@@ -230,13 +290,6 @@ class Rollout(_Items):
         "response_item/custom_tool_call_output": _output,
         "response_item/tool_search_output": _found_tools,
     }
-
-
-def _revise(entry: Entry, verdict: Verdict) -> None:
-    if entry.result:
-        entry.result = entry.result._replace(
-            outcome=verdict.outcome, stopped_at=verdict.stopped_at, reason=verdict.reason
-        )
 
 
 def _members_of(entry: Entry) -> Members:
@@ -264,7 +317,7 @@ def _rewritten(entry: Entry, argv: Json) -> Arguments | None:
 class ExecOutput(_Items):
     format = "Codex exec --json"
     ignored = frozenset(
-        """error thread.started turn.completed turn.failed turn.started item/agent_message item/error item/reasoning
+        """error turn.completed turn.failed turn.started item/agent_message item/error item/reasoning
         item/todo_list""".split()  # noqa: SIM905
     )
 
@@ -288,4 +341,11 @@ class ExecOutput(_Items):
         if record["type"] == "item.completed":
             self.conclude_item(entry, kind, item, spot, None)
 
-    handlers: ClassVar[Mapping[str, Handler]] = dict.fromkeys([f"item/{name}" for name in _EXEC_ITEMS], _item)
+    def _thread(self, record: Members, spot: Spot) -> None:
+        """An item that the last run left open is not the one that now gets its number."""
+        self.calls.clear()
+
+    handlers: ClassVar[Mapping[str, Handler]] = {
+        "thread.started": _thread,
+        **dict.fromkeys([f"item/{name}" for name in _EXEC_ITEMS], _item),
+    }

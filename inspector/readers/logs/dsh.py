@@ -1,5 +1,6 @@
 """DeepSeek Harness's session logs, versions 3 and 4, and its headless output."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -10,7 +11,7 @@ from inspector.model.values import Json
 from inspector.readers.fields import NO_ARGUMENTS
 from inspector.readers.ledger import Entry, Ledger
 from inspector.readers.logs import wording
-from inspector.readers.logs.base import Delegations, Handler, Log
+from inspector.readers.logs.base import Delegations, Handler, Log, revise
 from inspector.readers.logs.records import (
     Fragments,
     Members,
@@ -25,6 +26,10 @@ from inspector.readers.logs.records import (
 from inspector.readers.logs.wording import Verdict
 
 _COMMAND_TOOLS = ("bash", "pwsh")
+_SENT_TO_BACKGROUND = re.compile(
+    r"\Astarted background job \S+\Z|^\[still running after \d+ms; moved to background job \S+\]\n.*\Z", re.MULTILINE
+)
+_LONGEST_NOTICE = 1000
 _BY_CODE = {
     "INVALID_ARGS": wording.invalid,
     "FS_SANDBOX_DENIED": wording.denied,
@@ -40,6 +45,8 @@ _REFUSED_APPROVALS = {
 
 def _judge(entry: Entry, text: str, is_error: bool, code: Json = None) -> Verdict:
     if not is_error:
+        if entry.name in _COMMAND_TOOLS and _SENT_TO_BACKGROUND.search(text[-_LONGEST_NOTICE:]):
+            return wording.IN_BACKGROUND
         return (entry.name in _COMMAND_TOOLS and wording.dsh_command_failure(text)) or wording.OK
     if code == "UNKNOWN_TOOL":
         return wording.UNKNOWN_TOOL
@@ -74,8 +81,14 @@ def _streamed_calls(stream: Json, spot: Spot) -> list[_Streamed]:
     return list(calls.values())
 
 
+def _ends(stream: Json) -> list[Members]:
+    return [members(members(item.get("chunk")).get("reason")) for _, item in items(stream)]
+
+
 def _is_broken(arguments: Arguments) -> bool:
-    return arguments.form == "text" and bool(arguments.quick.strip()) and parse_quickly(arguments.quick) is None
+    if arguments.form != "text" or arguments.quick.strip() in ("", "null"):
+        return False
+    return parse_quickly(arguments.quick) is None
 
 
 class Session(Log):
@@ -94,6 +107,7 @@ class Session(Log):
         self._latest: Entry | None = None
         self._approvals: dict[str | None, Entry | None] = {}
         self._refusals: dict[Entry | None, Verdict] = {}
+        self._job_ends: dict[Entry, Verdict] = {}
         self._never_asks = False
         self._withheld = False
 
@@ -107,6 +121,12 @@ class Session(Log):
     def kind_of(self, kind: str, record: Members) -> str:
         family = kind.partition("/")[0]
         return family if family in self.ignored else kind
+
+    def finish(self) -> None:
+        super().finish()
+        for entry, verdict in self._job_ends.items():
+            if entry.result and entry.result.outcome == "unknown":
+                revise(entry, verdict)
 
     def _header(self, record: Members, spot: Spot) -> None:
         self.note_setting(record.get("cwd"))
@@ -123,36 +143,44 @@ class Session(Log):
 
     def _prompt(self, record: Members, spot: Spot) -> None:
         if self.agent is not None:
-            self.delegations.prompted(self.agent, plain_text(_data(record).get("content")))
+            content = _data(record).get("content")  # dsh may add a block of its own after the prompt
+            self.delegations.prompted(self.agent, plain_text(content[:1] if type(content) is list else content))
 
     def _message(self, record: Members, spot: Spot) -> None:
         data = _data(record)
-        streamed = {call.id: call.fragments for call in _streamed_calls(data.get("stream"), spot.at("data", "stream"))}
+        streamed = {call.id: call for call in _streamed_calls(data.get("stream"), spot.at("data", "stream"))}
         self._announced = {}
         for index, block in items(members(data.get("message")).get("content")):
             if block.get("type") == "tool-call":
                 logged = spot.at("data", "message", "content", index, "arguments").text_arguments(
                     block.get("arguments")
                 )
-                fragments = streamed.get(string(block.get("id")))
-                entry = self.add(block.get("id"), block.get("name"), (fragments and fragments.arguments()) or logged)
+                sent = streamed.pop(string(block.get("id")), None)
+                entry = self.add(block.get("id"), block.get("name"), (sent and sent.fragments.arguments()) or logged)
                 self._announced[entry.id] = entry
                 if _is_broken(entry.arguments) and not _is_broken(logged):
                     message = (
                         f"dsh could not parse this text, and went on with `{wording.one_line(str(logged.quick))}`."
                     )
                     entry.report(Finding("replaced-by-harness", "note", Hop.PARSE, message))
+        if streamed and any(end.get("kind") == "max-tokens" for end in _ends(data.get("stream"))):
+            for call in streamed.values():
+                entry = self._discarded(call, "it reached the token limit")
+                entry.cut_off_by = "max-tokens" if _is_broken(entry.arguments) else None
 
     def _attempt(self, record: Members, spot: Spot) -> None:
         """A reply that dsh threw away. Its calls are nowhere else."""
         stream = _data(record).get("stream")
-        ends = [members(members(item.get("chunk")).get("reason")) for _, item in items(stream)]
-        failure = next((members(end["failure"]) for end in ends if "failure" in end), members(None))
+        failure = next((members(end["failure"]) for end in _ends(stream) if "failure" in end), members(None))
         said = wording.one_line(string(failure.get("message")) or "it gave no reason")
         for call in _streamed_calls(stream, spot.at("data", "stream")):
-            entry = self.add(call.id, call.name, call.fragments.arguments() or NO_ARGUMENTS)
-            message = f"This call never ran: dsh discarded the whole reply that held it ({said})."
-            entry.report(Finding("reply-discarded", "warning", Hop.EXECUTE, message))
+            self._discarded(call, said)
+
+    def _discarded(self, call: _Streamed, why: str) -> Entry:
+        entry = self.add(call.id, call.name, call.fragments.arguments() or NO_ARGUMENTS)
+        message = f"This call never ran: dsh discarded every call of the reply that held it ({why})."
+        entry.report(Finding("reply-discarded", "warning", Hop.EXECUTE, message))
+        return entry
 
     def _call(self, record: Members, spot: Spot) -> None:
         data = _data(record)
@@ -177,6 +205,8 @@ class Session(Log):
         arguments = spot.at("data", "arguments").value_arguments(data.get("arguments"))
         self._latest = entry = self.add(data.get("subCallId"), data.get("name"), arguments, number(record.get("time")))
         entry.parent = string(data.get("parentCallId"))
+        if str(entry.name).startswith("subagent"):
+            self.delegations.started(members(data.get("arguments")).get("prompt"), entry)
         return entry
 
     def _sub_result(self, record: Members, spot: Spot) -> None:
@@ -199,6 +229,19 @@ class Session(Log):
             verdict = wording.BROKEN_JSON
         duration = self.waited(entry, number(record.get("time")))
         self.conclude(entry, verdict, result.get("content"), spot.at("content"), duration)
+        if text.startswith("started subagent ") and str(entry.name).startswith("subagent"):
+            self.delegations.started(text.removeprefix("started subagent ").partition("\n")[0], entry)
+
+    def _job_ended(self, record: Members, spot: Spot) -> None:
+        data = _data(record)
+        entry = self.calls.get(string(members(data.get("toolCall")).get("callId")) or "")
+        detail = string(data.get("detail")) or ""
+        if entry is None or entry.name not in _COMMAND_TOOLS:
+            return
+        if code := re.match(r"exit code: (-?\d+)", detail):
+            self._job_ends[entry] = wording.exited(code[1])
+        elif data.get("status") in ("failed", "killed"):
+            self._job_ends[entry] = wording.failed(detail) if data["status"] == "failed" else wording.STOPPED
 
     def _hook(self, record: Members, spot: Spot) -> None:
         """A hook's record names no call. It follows the call that it judged, or precedes the result."""
@@ -235,6 +278,7 @@ class Session(Log):
         "tool/code-dispatch-start": _sub_call,
         "tool/ptc-dispatch": _sub_result,
         "tool/code-dispatch": _sub_result,
+        "job/settled": _job_ended,
         "hook/result": _hook,
         "approval/asked": _asked,
         "approval/decided": _decided,

@@ -8,7 +8,8 @@ from inspector.model.values import Json, same_json
 from inspector.readers.ledger import Entry, Ledger
 from inspector.readers.logs import wording
 from inspector.readers.logs.base import Delegations, Handler, Log
-from inspector.readers.logs.records import Members, Spot, members, number, plain_text, string
+from inspector.readers.logs.records import Members, Spot, members, number, parse_quickly, plain_text, string
+from inspector.readers.logs.recovery import message_as_sent
 from inspector.readers.logs.wording import Verdict
 
 
@@ -41,6 +42,8 @@ class _HookEvents(Log):
         entry, response = self._ended(record, spot), record.get("tool_response")
         self._conclude(entry, self.judge(entry, response), record, spot, "tool_response")
         self.delegations.started(members(response).get("agentId"), entry)
+        if entry.name == "spawn_agent":
+            self.delegations.started(members(parse_quickly(plain_text(response))).get("agent_id"), entry)
 
     def _failed(self, record: Members, spot: Spot) -> None:
         error = string(record.get("error")) or ""
@@ -101,7 +104,7 @@ class ClaudeCodeHooks(_HookEvents):
         return _is_hook_event(kind, record) and "turn_id" not in record
 
     def judge(self, entry: Entry, response: Json) -> Verdict:
-        return wording.INTERRUPTED if members(response).get("interrupted") is True else wording.OK
+        return wording.claude_code_success(entry.name, members(response))
 
 
 class CodexHooks(_HookEvents):
@@ -126,7 +129,10 @@ def _is_hook_event(kind: str, record: Members) -> bool:
 
 
 def _arguments(record: Members, spot: Spot) -> Arguments:
-    return spot.at("tool_input").value_arguments(record.get("tool_input"))
+    logged, at = record.get("tool_input"), spot.at("tool_input")
+    if record.get("tool_name") == "SendMessage" and type(logged) is dict:
+        return message_as_sent(logged, at)
+    return at.value_arguments(logged)
 
 
 def _identity(record: Members) -> str:

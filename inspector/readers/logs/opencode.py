@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
+from inspector.model.calls import Arguments
+from inspector.readers.ledger import Entry
 from inspector.readers.logs import wording
 from inspector.readers.logs.base import Handler, Log
 from inspector.readers.logs.records import Members, Spot, elapsed, items, members, number, string
@@ -25,6 +27,8 @@ class _Parts(Log):
         elif not state.get("input") and (status == "pending" or metadata.get("interrupted") is True):
             lose_arguments(entry, "The log ends this call before its arguments arrived.")
         self.delegations.started(metadata.get("sessionId"), entry)
+        time = members(state.get("time"))
+        self.delegations.timed(entry, number(time.get("start")), string(metadata.get("sessionId")))
         if status not in ("completed", "error"):
             return
         key = "output" if status == "completed" else "error"
@@ -34,11 +38,22 @@ class _Parts(Log):
             verdict = wording.opencode_failure(error) or Verdict("error", None, wording.one_line(error))
         elif status == "error":
             verdict = wording.opencode_failure(text.removeprefix("Error: ")) or wording.failed(text)
+            _unwrap(entry, verdict, spot.at("input", "value"))
         else:
             verdict = _completed(entry.name, metadata, text)
-        time = members(state.get("time"))
         duration = elapsed(number(time.get("start")), number(time.get("end")))
         self.conclude(entry, verdict, state.get(key), spot.at(key), duration)
+
+
+def _unwrap(entry: Entry, verdict: Verdict, at: Spot) -> None:
+    """Arguments that are no object are logged as `{"value": ...}`."""
+    logged = members(entry.arguments.quick)
+    if logged.keys() != {"value"}:
+        return
+    if verdict is wording.BROKEN_JSON:
+        entry.arguments = at.text_arguments(logged["value"])
+    elif verdict.reason.startswith("Expected object, got "):
+        entry.arguments = Arguments("value", logged["value"], at.json_text)
 
 
 def _completed(tool: str | None, metadata: Members, output: str) -> Verdict:

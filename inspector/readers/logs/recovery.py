@@ -9,10 +9,11 @@ from inspector.model.findings import Finding, Hop
 from inspector.model.text import Passage, Span
 from inspector.model.values import Json
 from inspector.readers.entry import Entry
-from inspector.readers.logs.records import members, number, parse_quickly, string
+from inspector.readers.logs.records import Members, Spot, members, number, parse_quickly, string
 from inspector.syntax.tree import build_tree, string_content
 
-_UNPARSED = "__unparsedToolInput"
+UNPARSED = "__unparsedToolInput"
+_ADDED_TO_A_MESSAGE = ("type", "recipient", "recipient_kind", "content", "request_id", "approve")
 _QUOTED_INPUT = re.compile(
     r"Invalid input for tool \S+ (?:JSON parsing failed: Text|Type validation failed: Value): (.*)\.\nError message:",
     re.DOTALL,
@@ -24,8 +25,15 @@ def recover(entry: Entry) -> None:
     arguments = entry.arguments
     if entry.name == "invalid":
         _recover_invalid(entry, parse_quickly(arguments.quick) if arguments.form == "text" else arguments.quick)
-    elif type(arguments.quick) is dict and _UNPARSED in arguments.quick:
-        _recover_unparsed(entry, arguments.quick[_UNPARSED])
+    elif type(arguments.quick) is dict and UNPARSED in arguments.quick:
+        _recover_unparsed(entry, arguments.quick[UNPARSED])
+
+
+def message_as_sent(logged: Members, spot: Spot) -> Arguments:
+    """Claude Code logs a `SendMessage` call with keys of its own, which the tool's schema forbids."""
+    if not ({"to", "message", "type"} <= logged.keys() and ("recipient" in logged or logged["to"] == "*")):
+        return spot.value_arguments(logged)
+    return spot.picked_arguments(logged, *(key for key in logged if key not in _ADDED_TO_A_MESSAGE))
 
 
 def lose_arguments(entry: Entry, why: str) -> None:
@@ -37,7 +45,7 @@ def _recover_unparsed(entry: Entry, unparsed: Json) -> None:
     raw, length = string(members(unparsed).get("raw")), number(members(unparsed).get("len"))
     if raw is None:
         return
-    exact = partial(_string_within, entry.arguments.exact, (_UNPARSED, "raw"), Span(0, len(raw)))
+    exact = partial(_string_within, entry.arguments.exact, (UNPARSED, "raw"), Span(0, len(raw)))
     whole_lengths = (len(raw.encode("utf-8", "replace")), len(raw.encode("utf-16-le", "replace")) // 2)
     if length is None or length <= len(raw) or length in whole_lengths:
         entry.arguments = Arguments("text", raw, exact)

@@ -1,7 +1,7 @@
 """How each harness words a call's end. Patterns are anchored, so that a tool's own output is not mistaken for them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from inspector.model.calls import Outcome
@@ -25,6 +25,9 @@ class Verdict(NamedTuple):
 OK = Verdict("ok")
 UNKNOWN = Verdict("unknown")
 STILL_RUNNING = Verdict("unknown", None, "still running when it answered")
+IN_BACKGROUND = Verdict("unknown", None, "it went on in the background, and the log does not show its end")
+STOPPED = Verdict("unknown", None, "it was stopped in the background before it ended")
+END_NOT_RECORDED = Verdict("unknown", None, "the session ended before its result was recorded")
 UNKNOWN_TOOL = Verdict("error", Hop.EMIT, "unknown tool")
 BROKEN_JSON = Verdict("error", Hop.PARSE, "the arguments are not JSON")
 INTERRUPTED = Verdict("error", Hop.EXECUTE, "interrupted")
@@ -87,11 +90,13 @@ _claude_code = Phrasebook(
     (r"No such tool available", UNKNOWN_TOOL),
     (r"Permission to use .* because Claude Code is running in don't ask mode", NOBODY_TO_ASK),
     (r"(?s)Permission to \w+ .*has been denied|File is [^\n]*(?:denied by|deny rule in) your permission", BY_RULE),
+    (r"Agent type '.*' has been (denied by permission rule .*)", denied),
     (r"Claude requested permissions to .*haven't granted it yet|This command requires approval", NOBODY_TO_ASK),
     (r"PreToolUse:\S+ hook (?:blocking )?error:? ?(.*)", denied_by_hook),
     (r"The user (?:doesn't want to (?:proceed|take)|declined this call)|User rejected tool use", BY_USER),
     (r"(Auto mode is unavailable|Permission for this (?:action|tool use) (?:was|has been) denied.*)", denied),
     (r"\[Request interrupted|Interrupted by user", INTERRUPTED),
+    (r"\[Tool call interrupted: the session ended", END_NOT_RECORDED),
     (r"Command timed out", TIMED_OUT),
 )
 
@@ -101,12 +106,33 @@ def claude_code_failure(text: str) -> Verdict | None:
     return _claude_code(claude_code_message(text))
 
 
+def claude_code_success(tool: str | None, details: Mapping[str, object]) -> Verdict:
+    """For a result that is not flagged as an error, from the details that are logged beside it."""
+    if str(tool).startswith("mcp__"):  # these details are the server's
+        return OK
+    if details.get("interrupted") is True:
+        return INTERRUPTED
+    if details.get("success") is False:
+        return failed(str(details.get("message") or details.get("error") or "it reports no success"))
+    return IN_BACKGROUND if details.get("backgroundTaskId") else OK
+
+
+def claude_code_task_end(status: object, summary: str) -> Verdict | None:
+    """From the notice that a background command or subagent has ended."""
+    if status == "failed":
+        code = re.search(r"failed with exit code (-?\d+)$", summary)
+        return exited(code[1]) if code else failed(summary)
+    return {"completed": OK, "killed": STOPPED, "stopped": STOPPED}.get(str(status))
+
+
 def claude_code_message(text: str) -> str:
     return text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>").removeprefix("Error: ")
 
 
 def _codex_rejection(quoted: str) -> Verdict:
     said = re.sub(r"\\+(.)", lambda escape: " " if escape[1] == "n" else escape[1], quoted)
+    if said.startswith("Failed to create "):  # no refusal, though worded as one: the process could not start
+        return failed(said)
     return _codex_refusal(said) or denied(said.rpartition("` rejected: ")[2])
 
 
@@ -125,6 +151,7 @@ _codex_failure = Phrasebook(
     (r"""(?:\w+ failed\b|execution error:).*?Rejected\(\\*"(.*?)(?:\\*"\)|$)""", _codex_rejection),
     (r"(?:Wall time: \S+ seconds\n)?aborted(?: by user|$)", INTERRUPTED),
     (r"(apply_patch verification failed.*|(?:exec_command|write_stdin|resources/\S+) failed\b.*)", failed),
+    (r"tool call error: .*\n\nCaused by:\n(?: +\d+: .*\n)* +(?:\d+: )?(.*)", failed),
     (r"(execution error: .*|tool call error: .*|unable to locate image.*)", failed),
 )
 _CODEX_HEADER = re.compile(
@@ -155,7 +182,7 @@ def _codex_script_failure(error: str) -> Verdict:
 def _opencode_invalid(said: str) -> Verdict:
     fault, _, path = said.partition("\n")
     steps = re.findall(r'\["?(.*?)"?\]', path)
-    return invalid(f"{'.'.join(steps)}: {fault}" if steps else fault)
+    return invalid(f"{'.'.join(steps)}: {fault}" if steps else fault.removesuffix(")."))
 
 
 opencode_failure = Phrasebook(
@@ -170,6 +197,7 @@ opencode_failure = Phrasebook(
 
 dsh_failure = Phrasebook(
     (r"Error: invalid arguments: (.*)", invalid),
+    (r"Error: (invalid \w+: expected .*)", invalid),
     (r'Error: unknown tool "', UNKNOWN_TOOL),
     (r"Error: \[(sandbox: file access denied under \S+ mode)\]", denied),
     (r'Error: (?:tool|sandbox escalation to) "[^"]*" requires approval', NOBODY_TO_ASK),
@@ -177,6 +205,8 @@ dsh_failure = Phrasebook(
     (r"Error: (approval for .* was cancelled|invalid (?:escalation|justification).*|sandbox escalation .*)", denied),
     (r"Error: blocked by PreToolUse hook()", denied_by_hook),
     (r"Error: tool call aborted", INTERRUPTED),
+    (r"The tool call was interrupted after it was recorded", END_NOT_RECORDED),
+    (r"The tool call was interrupted before the Harness", Verdict("error", None, "interrupted before it started")),
     (r"Error: (code run failed .*)", failed),
 )
 _DSH_MARKER = re.compile(r"\[(exit code: -?\d+|killed by signal: .*|timed out after \d+ms|sandbox: .*)\]")
@@ -204,7 +234,7 @@ def recognise(text: str, is_error: bool | None = None) -> Verdict | None:
     if is_error is not False:
         flagged = claude_code_failure(text) if is_error else None
         if verdict := flagged or opencode_failure(text) or dsh_failure(text):
-            return verdict if verdict.failed else None
+            return None if verdict == OK else verdict
     # A script that caught a denial prints the sandbox's marker too, but only a command's result ends in its status.
     if text[-_EDGE:].rpartition("\n")[2].startswith(("[exit code", "[killed by", "[timed out")):
         return dsh_command_failure(text)

@@ -188,3 +188,82 @@ def test_a_closing_record_alone_gives_its_denials(read_log, ending):
     denial = {"tool_name": "Bash", "tool_use_id": ID, "tool_input": {"command": "rm x"}}
     (found,) = read_log([{"type": "result", "session_id": "s", "permission_denials": [denial]}]).calls
     assert (found.arguments.quick, ending(found)) == ({"command": "rm x"}, ("denied", "gate", "permission denied"))
+
+
+def notices(status, summary):
+    text = (
+        f"<task-notification>\n<tool-use-id>{ID}</tool-use-id>\n<status>{status}</status>\n<summary>{summary}</summary>"
+    )
+    return [
+        {"type": "queue-operation", "sessionId": "s", "content": text},
+        {"type": "attachment", "sessionId": "s", "attachment": {"type": "queued_command", "prompt": text}},
+        streamed({"type": "system"}, subtype="task_notification", tool_use_id=ID, status=status, summary=summary),
+    ]
+
+
+@pytest.mark.parametrize("form", range(3))
+@pytest.mark.parametrize("early", [False, True])
+@pytest.mark.parametrize(
+    ("status", "summary", "expected"),
+    [
+        ("completed", "Done", ("ok", None, "")),
+        ("failed", 'Background command "make" failed with exit code 4', ("error", "execute", "exit code 4")),
+        ("killed", "", ("unknown", None, "it was stopped in the background before it ended")),
+        ("running", "", ("unknown", None, "it went on in the background, and the log does not show its end")),
+    ],
+)
+def test_a_background_command_ends_as_its_notice_says(read_log, ending, form, early, status, summary, expected):
+    records = [call({}), result("Started.", toolUseResult={"backgroundTaskId": "b1"})]
+    records = [streamed(record) for record in records] if form == 2 else records
+    records.insert(1 if early else 2, notices(status, summary)[form])
+    (found,) = read_log(records).calls
+    assert (ending(found), found.result.text()) == (expected, "Started.")
+
+
+@pytest.mark.parametrize(
+    ("ended", "expected"),
+    [
+        ("stopped_during_run", ("error", "execute", "interrupted")),
+        ("stopped_before_run", ("denied", "gate", "refused by the user")),
+        ("end_unknown", ("unknown", None, "the session ended before its result was recorded")),
+    ],
+)
+def test_an_interruption_is_no_denial(read_log, ending, ended, expected):
+    refusal = result("The user doesn't want to proceed with this tool use.", True)
+    logged = [call({}), refusal | {"toolDenialKind": "user-rejected", "toolCallEnded": ended}]
+    printed = [streamed(call({})), streamed(refusal, tool_result_meta=[{"id": ID, "call_ended": ended}])]
+    assert [ending(read_log(records).calls[0]) for records in (logged, printed)] == [expected, expected]
+
+
+def test_a_denied_kind_of_subagent_is_stopped_at_the_gate(read_log, ending):
+    denial = result("Agent type 'Plan' has been denied by permission rule 'Agent(Plan)'", True, **ACCEPTED)
+    (found,) = read_log([call({}, "Agent"), denial]).calls
+    assert ending(found) == ("denied", "gate", "denied by permission rule 'Agent(Plan)'")
+
+
+@pytest.mark.parametrize(("name", "outcome"), [("SendMessage", "error"), ("mcp__ci__status", "ok")])
+def test_a_builtin_tool_may_report_failure_without_the_flag(read_log, name, outcome):
+    (found,) = read_log([call({}, name), result("{}", toolUseResult={"success": False, "message": "Nobody"})]).calls
+    assert found.result.outcome == outcome
+
+
+def test_keys_that_the_harness_adds_to_a_message_are_not_the_models(read_log):
+    sent = {"to": "tester", "message": "go", "colour": 1}
+    logged = sent | {"type": "message", "recipient": "tester", "content": "go"}
+    event = {"hook_event_name": "PreToolUse", "tool_name": "SendMessage", "tool_input": logged}
+    for record in (call(logged, "SendMessage"), event):
+        arguments = read_log([record]).calls[0].arguments
+        assert arguments.quick == json.loads(arguments.exact().text) == sent
+    mistaken = {"type": "message", "recipient": "tester", "content": "go"}
+    assert read_log([call(mistaken, "SendMessage")]).calls[0].arguments.quick == mistaken
+
+
+def test_what_was_changed_before_logging_is_pointed_out(read_log):
+    logged, sent = {"command": "ls", "timeout": 5, "a": "b"}, {"command": "cd /shop && ls", "timeout": "5", "a": "b"}
+    for records in ([call(logged, wireToolInputs={ID: sent})], [*fragments(json.dumps(sent)), streamed(call(logged))]):
+        (found,) = read_log(records).calls
+        assert [(note.pointer, note.severity) for note in found.findings] == [
+            ("/command", "note"),
+            ("/timeout", "warning"),
+        ]
+        assert "cd /shop && ls" in found.findings[0].message

@@ -136,3 +136,77 @@ def test_exec_output_pairs_starts_with_ends_and_may_be_resumed(read_log, ending)
     calls = read_log([event("started"), passed, event("started"), refused, event("started")]).calls
     assert list(map(ending, calls)) == [("ok", None, ""), ("denied", "gate", "declined"), None]
     assert calls[0].arguments.quick == {"command": "ls"}
+
+
+def test_an_item_left_open_is_not_the_resumed_runs(read_log):
+    def event(type, command, **more):
+        return {"type": f"item.{type}", "item": {"id": "i", "type": "command_execution", "command": command, **more}}
+
+    ran = [event("started", "ls"), event("completed", "ls", status="completed")]
+    calls = read_log([event("started", "make"), {"type": "thread.started"}, *ran]).calls
+    assert [(found.arguments.quick["command"], bool(found.result)) for found in calls] == [
+        ("make", False),
+        ("ls", True),
+    ]
+
+
+def test_a_process_that_cannot_start_was_not_refused(read_log, ending):
+    text = r'exec_command failed: CreateProcess { message: "Rejected(\"Failed to create unified exec process: no\")" }'
+    (found,) = read_log([call(), output(text)]).calls
+    assert ending(found) == ("error", "execute", "Failed to create unified exec process: no")
+
+
+def test_a_hook_may_put_its_own_words_in_place_of_a_result(read_log, ending):
+    (found,) = read_log([call(), item(status="completed", exit_code=0), output("Too secret")]).calls
+    assert ending(found) == ("error", "feedback", "a hook withheld the result: Too secret")
+
+
+def test_an_mcp_error_is_told_by_its_cause(read_log, ending):
+    error = {"message": "tool call error: tool call failed for `a/b`\n\nCaused by:\n    Mcp error: -32603: down"}
+    (found,) = read_log([item("McpToolCall", tool="b", status="failed", error=error)]).calls
+    assert ending(found) == ("error", "execute", "Mcp error: -32603: down")
+
+
+@pytest.mark.parametrize(
+    ("namespace", "text", "outcome"),
+    [("collaboration", "no such agent", "error"), ("collaboration", "", "ok"), ("chat", "Sent", "unknown")],
+)
+def test_prose_from_a_terse_tool_is_a_complaint(read_log, namespace, text, outcome):
+    sent = response(type="function_call", name="send_message", namespace=namespace, call_id="c1", arguments="{}")
+    assert read_log([sent, output(text)]).calls[0].result.outcome == outcome
+
+
+def test_an_inner_call_belongs_to_the_script_that_started_it(read_log):
+    def source(id, command, time):
+        return response(type="custom_tool_call", name="exec", call_id=id, input=json.dumps(command)) | {
+            "timestamp": time
+        }
+
+    def inner(id, command, started):
+        record = item(id=id, command=["sh", "-c", command], status="completed")
+        record["payload"]["started_at_ms"] = started
+        return record
+
+    records = [
+        source("slow", "make", 100),
+        output("Script completed\nWall time", "slow") | {"timestamp": 200},
+        source("left", 'echo "a"', 300),
+        source("right", "make", 300),
+        inner("exec-1", 'echo "a"', 310),
+        inner("exec-2", "make", 320),
+        inner("exec-3", "make", 110),
+    ]
+    parents = {found.id: found.parent for found in read_log(records).calls if found.parent}
+    assert parents == {"exec-1": "left", "exec-2": "right", "exec-3": "slow"}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_fork_repeats_its_parents_calls_and_changes_none(read_log, order):
+    id = "call_0123456789abcdef"
+    asked, answer = call("get_issue", id), output("Wall time: 0.1 seconds\nOutput:\nno", id)
+    started = item("SubAgentActivity", kind="started", agent_thread_id="t2")
+    parent = [asked, item("McpToolCall", id, status="failed"), answer, call("spawn_agent"), started, output("{}")]
+    meta = {"type": "session_meta", "payload": {"id": "t2", "source": {"subagent": {}}}}
+    calls = read_log(*[parent, [meta, asked, answer, call(id="inner")]][::order]).calls
+    assert [(found.id, found.parent) for found in calls] == [(id, None), ("c1", None), ("inner", "c1")]
+    assert calls[0].result.outcome == "error"

@@ -113,3 +113,44 @@ def test_headless_output(read_log, ending):
     )
     assert [(found.cwd, ending(found)) for found in reading.calls] == [("/shop", ("error", "execute", "exit code 2"))]
     assert not reading.findings
+
+
+@pytest.mark.parametrize(
+    "answer", ["started background job b-1", "so far\n[still running after 5ms; moved to background job b-1]\nWait."]
+)
+@pytest.mark.parametrize(
+    ("status", "detail", "outcome"),
+    [
+        ("completed", "exit code: 0", "ok"),
+        ("completed", "exit code: 9", "error"),
+        ("killed", "", "unknown"),
+        (0, 0, "unknown"),
+    ],
+)
+def test_a_background_command_ends_as_its_job_does(read_log, answer, status, detail, outcome):
+    settled = record("job/settled", toolCall={"callId": "c1"}, status=status, detail=detail)
+    assert read_log([call(), result(answer), settled]).calls[0].result.outcome == outcome
+
+
+def test_a_call_that_outlived_its_session_has_no_outcome(read_log):
+    lost = result("The tool call was interrupted after it was recorded, but ...", True, "TOOL_OUTCOME_UNKNOWN")
+    assert read_log([call(), lost]).calls[0].result.outcome == "unknown"
+
+
+def test_a_call_dropped_at_the_token_limit_is_recovered(read_log):
+    stream = [*chunks('{"command"', ': "l'), {"chunk": {"type": "finish", "reason": {"kind": "max-tokens"}}}]
+    (found,) = read_log([record("assistant/message", message={"content": []}, stream=stream)]).calls
+    assert (found.arguments.quick, found.cut_off_by) == ('{"command": "l', "max-tokens")
+
+
+def test_null_is_json(read_log, ending):
+    (found,) = read_log([call(arguments="null"), result("Error: invalid arguments: no", True)]).calls
+    assert ending(found) == ("error", "validate", "no")
+
+
+@pytest.mark.parametrize(("prompt", "answer"), [("other", "started subagent s2"), ("Look", "Error")])
+def test_a_subagent_is_known_by_its_id_or_the_start_of_its_prompt(read_log, prompt, answer):
+    header = {"type": "session", "version": 4, "createdAt": 1, "id": "s2", "parentSession": "s1"}
+    child = [header, record("user/message", content=[{"text": prompt}, {"text": "Report back."}]), call(id="inner")]
+    calls = read_log([call("subagent", arguments='{"prompt": "Look"}'), result(answer)], child).calls
+    assert [found.parent for found in calls] == [None, "c1"]

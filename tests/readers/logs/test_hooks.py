@@ -43,3 +43,9 @@ def test_changed_arguments_are_a_rewrite(read_log):
 def test_codex_reports_failures_with_the_same_event(read_log, tool, response, outcome):
     (call,) = read_log([event("PostToolUse", turn_id="t", tool_name=tool, tool_response=response)]).calls
     assert (call.harness, call.result.outcome) == ("codex", outcome)
+
+
+def test_a_codex_subagents_events_follow_its_spawn(read_log):
+    spawn = event("PostToolUse", tool_use_id="c1", turn_id="t", tool_response='{"agent_id": "a"}')
+    inner = event("PreToolUse", tool_use_id="c2", turn_id="u", agent_id="a")
+    assert [call.parent for call in read_log([spawn | {"tool_name": "spawn_agent"}, inner]).calls] == [None, "c1"]

@@ -60,3 +60,32 @@ def test_exports_nest_a_child_session():
     calls = read([Input("a.json", parent), Input("b.json", export(part(id="inner", session="ses_2")))]).calls
     assert [(call.id, call.parent) for call in calls] == [("c1", None), ("inner", "c1"), ("last", None)]
     assert (calls[0].cwd, calls[0].result.duration_ms) == ("/shop", 40)
+
+
+@pytest.mark.parametrize(
+    ("value", "error", "text"),
+    [
+        (
+            ["ls"],
+            'The bash tool was called with invalid arguments: SchemaError(Expected object, got ["ls"]).',
+            '["ls"]',
+        ),
+        ("{'a': 1}", "Invalid input for tool bash: JSON parsing failed: Text: {'a': 1}.", "{'a': 1}"),
+        ("ls", "The bash tool was called with invalid arguments: SchemaError(Missing key).", '{"value": "ls"}'),
+    ],
+)
+def test_arguments_that_are_no_object_are_unwrapped(read_log, value, error, text):
+    (found,) = read_log(run(part(input={"value": value}, error=error))).calls
+    assert found.arguments.exact().text == text
+
+
+def test_a_resumed_subagents_calls_follow_each_task(read_log):
+    tasks = [part("task", f"t{start}", metadata={"sessionId": "ses_2"}, time={"start": start}) for start in (10, 20)]
+    inner = [part(id=f"c{start}", session="ses_2", time={"start": start}) for start in (11, 21)]
+    calls = read_log(run(*tasks), run(*inner)).calls
+    assert [(found.id, found.parent) for found in calls] == [
+        ("t10", None),
+        ("c11", "t10"),
+        ("t20", None),
+        ("c21", "t20"),
+    ]
