@@ -86,11 +86,11 @@ function setText(box, text, how, origin) {
   change(box, (inputs) => [...typed, ...inputs.filter((input) => input.box !== name || !isTyped(input))], how);
 }
 
-// A side of a comparison holds one version, so another file takes its place and is not merged with it.
+// A side of a comparison holds one version, so new content takes its place and is not merged with it.
 function putAside(box) {
   const current = caseOf(viewOf(box));
   openCase({ ...current, inputs: current.inputs.filter((input) => input.box !== box.dataset.box) });
-  notify("The file replaced what was in that box.", { back: true });
+  notify("That replaced what was in the box.", { back: true });
 }
 
 async function addFiles(box, files) {
@@ -132,6 +132,8 @@ function onPaste(box, event) {
     event.preventDefault();
     if (whole) setText(box, (area.value = ""));
     addFiles(box, [new File([text], "pasted text")]);
+  } else if (text && SIDES.includes(box.dataset.box) && !inputsOf(box).every(isTyped)) {
+    putAside(box);
   } else if (whole) {
     change(box, (inputs) => inputs, { fresh: true, typing: true });
   }
@@ -153,7 +155,7 @@ const mainBoxes = () => boxes.filter((box) => !box.closest("[hidden], details"))
 
 // A paste beside the boxes goes to the first empty one: the browser pastes wherever the focus is after this key.
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "v" || !(event.ctrlKey || event.metaKey) || event.target.closest("input, textarea, dialog")) return;
+  if (event.key?.toLowerCase() !== "v" || !(event.ctrlKey || event.metaKey) || event.target.closest("input, textarea, dialog")) return;
   mainBoxes().find((box) => !inputsOf(box).length)?.querySelector("textarea").focus();
 });
 

@@ -62,3 +62,15 @@ def test_a_tool_opens_at_its_top_and_escape_returns_to_its_place_in_the_list(app
     app.page.keyboard.press("Escape")
     expect(name).to_be_focused()
     assert name.bounding_box() == before
+
+
+def test_a_paste_takes_the_place_of_a_large_file(app):
+    app.click("Drift")
+    app.open_files("old", ("big.json", json.dumps({"name": "big", "description": "x " * 150_000}).encode()))
+    expect(app.page.locator("[data-box=old] .files li")).to_have_count(1)
+    small = json.dumps({"name": "small", "inputSchema": {}})
+    app.fill(new=small)
+    app.page.evaluate("text => navigator.clipboard.writeText(text)", small)
+    app.box("old").press("ControlOrMeta+v")
+    expect(app.result.locator(".verdict")).to_have_text("Nothing changed.")
+    expect(app.page.locator("[data-box=old] .files li")).to_have_count(0)

@@ -66,7 +66,7 @@ def test_drift_reaches_a_clean_browser_whole_or_as_one_change(app, open_app):
     expect(open_app(copy_link(app)).result).to_have_text(seen, use_inner_text=True)
 
     app.page.get_by_label("One tool's change").check()
-    expect(app.page.locator("#share-changed")).to_be_visible()
+    expect(app.page.locator("#share-changed")).to_be_enabled()
     other = open_app(copy_link(app))
     expect(other.box("new")).not_to_be_empty()
     assert [each["name"] for each in json.loads(other.box("new").input_value())["tools"]] == ["b"]
