@@ -46,6 +46,7 @@ class Ledger:
         self._repeats: set[Entry] = set()
         self._aside: list[Entry] = []
         self._borrowers: list[Entry] = []
+        self._starters: dict[Entry, Entry] = {}
 
     def saw(self, format: str) -> None:
         self._account.formats[format] = None
@@ -104,6 +105,10 @@ class Ledger:
             self._by_id[entry.id] = known or entry
         return known or entry
 
+    def nest(self, entry: Entry, starter: Entry) -> None:
+        """For a call from another file, whose place in the order cannot tell apart two starters with one id."""
+        entry.parent, self._starters[entry] = starter.id, starter
+
     def find(self, call_id: str | None) -> Entry | None:
         """The latest call with this id."""
         return None if call_id is None else self._by_id.get(call_id)
@@ -130,8 +135,8 @@ class Ledger:
             self.report(Finding("orphan-result", "warning", Hop.FEEDBACK, f"More results answer no call: {more:,}"))
         self.entries, self._aside = _logged_once(self.entries or self._aside), []
         self._settle_tools(given)
-        calls = _parents_first(self.entries)
-        self.entries = []
+        calls = _parents_first(self.entries, self._starters)
+        self.entries, self._starters = [], {}
         for index, entry in enumerate(calls):  # in place, so that a large log is never held twice
             cast(list[Call], calls)[index] = entry.freeze()
         return Reading(
@@ -175,7 +180,7 @@ def _logged_once(entries: list[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry not in repeats]
 
 
-def _parents_first(entries: list[Entry]) -> list[Entry]:
+def _parents_first(entries: list[Entry], starters: Mapping[Entry, Entry]) -> list[Entry]:
     """In order, with each sub-call after its parent."""
     parent_ids = {entry.parent for entry in entries if entry.parent is not None}
     if not parent_ids:
@@ -185,7 +190,7 @@ def _parents_first(entries: list[Entry]) -> list[Entry]:
     for entry in entries:
         parent = None
         if entry.parent is not None:
-            parent = parents.get(entry.parent)
+            parent = starters.get(entry) or parents.get(entry.parent)
         children.setdefault(parent, []).append(entry)
         if entry.id in parent_ids:
             parents[entry.id] = entry

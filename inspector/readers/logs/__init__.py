@@ -66,7 +66,7 @@ class LogReader:
     def finish(self) -> None:
         """After the last input."""
         self._end_input()
-        self._delegations.link()
+        self._delegations.link(self._ledger)
         self._lend_tools()
 
     def _lend_tools(self) -> None:

@@ -55,7 +55,7 @@ class Delegations:
             if tasked is not None:
                 self._tasks[tasked].append((time, entry))
 
-    def link(self) -> None:
+    def link(self, ledger: Ledger) -> None:
         starters = {
             agent: next(filter(None, map(self._starters.get, [agent, *self._prompts[agent]])), None)
             for agent in set(self._agents.values())
@@ -66,7 +66,7 @@ class Delegations:
                 earlier = (task for task in self._tasks[agent] if task[0] <= self._times[entry])
                 starter = max(earlier, key=lambda task: task[0], default=(0, None))[1]
             if starter and entry.parent is None and entry is not starter:
-                entry.parent = starter.id
+                ledger.nest(entry, starter)
 
 
 class Log:
@@ -143,6 +143,8 @@ class Log:
             if self.agent is not None:
                 self.delegations.called(self.agent, entry)
         else:
+            if self.agent is None and entry.format == self.format:
+                self.delegations.disown(entry)
             entry.name, entry.arguments = name, arguments
             tool = entry.tools.get(name) if entry.tools else None
             if tool is None or tool.schema is None:
@@ -176,7 +178,7 @@ class Log:
 
 def revise(entry: Entry, verdict: Verdict) -> None:
     """A call that answered early has ended. Its result stays what the model was told then."""
-    if entry.result:
+    if entry.result and (entry.result.outcome == "unknown" or (entry.result.outcome == "ok" and verdict.failed)):
         entry.result = entry.result._replace(
             outcome=verdict.outcome, stopped_at=verdict.stopped_at, reason=verdict.reason
         )

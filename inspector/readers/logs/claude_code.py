@@ -119,9 +119,7 @@ class _Messages(Log):
     def finish(self) -> None:
         super().finish()
         for entry, verdict in self._task_ends.items():
-            outcome = entry.result and entry.result.outcome
-            if outcome == "unknown" or (outcome == "ok" and verdict.failed):
-                revise(entry, verdict)
+            revise(entry, verdict)
 
 
 def _blocks(record: Members) -> Sequence[Json]:

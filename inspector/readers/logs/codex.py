@@ -180,11 +180,10 @@ class Rollout(_Items):
             key = "action" if "action" in payload else "arguments"
             arguments = spot.at("payload", key).text_arguments(payload.get(key))
         call_id, time = string(payload.get("call_id") or payload.get("id")), instant(record.get("timestamp"))
-        if (known := self.repeated(call_id)) and known.format == self.format and call_id not in self.calls:
-            if self.agent is not None:
-                self._inherited.add(call_id)
-                return
-            self.delegations.disown(known)
+        known = self.repeated(call_id) if self.agent is not None and call_id not in self.calls else None
+        if known and known.format == self.format:
+            self._inherited.add(call_id)
+            return
         entry = self.add(call_id, name or kind.removesuffix("_call"), arguments, time)
         if entry.name in _TERSE_TOOLS and payload.get("namespace") in _OWN_NAMESPACES:
             self._terse.add(entry)
@@ -215,7 +214,7 @@ class Rollout(_Items):
         elif entry.name in ("wait", "write_stdin") and text.startswith(("Script ", "Chunk ID", "Wall time")):
             polled = _members_of(entry)
             started = self._running.pop(str(polled.get("cell_id", polled.get("session_id"))), None)
-            if started and started.result and started.result.outcome == "unknown":
+            if started:
                 revise(started, verdict)
                 self._scripts.ended(started, time)
         elif entry.name == "spawn_agent":
@@ -272,8 +271,7 @@ class Rollout(_Items):
         if answer and entry.result:  # a long command's item comes after its answer, which stays what the model saw
             ended = Verdict(entry.result.outcome, entry.result.stopped_at, entry.result.reason)
             entry.result = answer
-            if answer.outcome == "unknown" or (answer.outcome == "ok" and ended.failed):
-                revise(entry, ended)
+            revise(entry, ended)
 
     handlers: ClassVar[Mapping[str, Handler]] = {
         "session_meta": _session,

@@ -23,6 +23,7 @@ from inspector.readers.logs.records import (
     plain_text,
     string,
 )
+from inspector.readers.logs.recovery import lose_arguments
 from inspector.readers.logs.wording import Verdict
 
 _COMMAND_TOOLS = ("bash", "pwsh")
@@ -125,8 +126,7 @@ class Session(Log):
     def finish(self) -> None:
         super().finish()
         for entry, verdict in self._job_ends.items():
-            if entry.result and entry.result.outcome == "unknown":
-                revise(entry, verdict)
+            revise(entry, verdict)
 
     def _header(self, record: Members, spot: Spot) -> None:
         self.note_setting(record.get("cwd"))
@@ -304,13 +304,22 @@ class Headless(Log):
         self.note_setting(record.get("cwd"))
 
     def _call(self, record: Members, spot: Spot) -> None:
-        self.add(record.get("callId"), record.get("tool"), spot.at("input").text_arguments(record.get("input")))
+        if self.repeated(string(record.get("callId"))):  # a session log has the better account of it
+            return
+        arguments = spot.at("input").text_arguments(record.get("input"))
+        entry = self.add(record.get("callId"), record.get("tool"), arguments)
+        if record.get("truncated") is True:
+            lose_arguments(entry, "This output cuts or leaves out long arguments. The session log has them.")
+            if "input" in record:
+                entry.arguments = entry.arguments._replace(exact=arguments.exact)
 
     def _result(self, record: Members, spot: Spot) -> None:
         entry = self.answered(record.get("callId"), spot.at("result"))
-        if entry is None:
+        if entry is None or (entry.result and entry.format != self.format):
             return
         verdict = _judge(entry, plain_text(record.get("result")), record.get("status") != "completed")
+        if verdict is wording.OK and record.get("truncated") is True and entry.name in _COMMAND_TOOLS:
+            verdict = Verdict("unknown", None, "dsh cut the result before its exit code; the session log has it")
         self.conclude(entry, verdict, record.get("result"), spot.at("result"))
         if verdict.stopped_at is Hop.VALIDATE and entry.arguments.quick == {}:
             message = "dsh prints `{}` for arguments that are not JSON, too. Its session log has what the model wrote."

@@ -29,7 +29,7 @@ class _HookEvents(Log):
 
     def _before(self, record: Members, spot: Spot) -> None:
         entry = self._open(record, spot)
-        self._unasked.setdefault(entry.name, {})[entry] = None
+        self._unasked.setdefault(string(record.get("tool_name")), {})[entry] = None
 
     def _ask(self, record: Members, spot: Spot) -> None:
         """This event has no id, and a hook may have rewritten its arguments, so only the tool's name pairs it."""
@@ -82,7 +82,7 @@ class _HookEvents(Log):
         return entry
 
     def _conclude(self, entry: Entry, verdict: Verdict, record: Members, spot: Spot, key: str) -> None:
-        self._unasked.get(entry.name, {}).pop(entry, None)
+        self._unasked.get(string(record.get("tool_name")), {}).pop(entry, None)
         if entry.result is None:
             self.conclude(entry, verdict, record.get(key), spot.at(key), number(record.get("duration_ms")))
 

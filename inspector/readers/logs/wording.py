@@ -212,10 +212,15 @@ dsh_failure = Phrasebook(
 _DSH_MARKER = re.compile(r"\[(exit code: -?\d+|killed by signal: .*|timed out after \d+ms|sandbox: .*)\]")
 
 
+def _dsh_end(text: str) -> str:
+    """A long result is shortened in its middle, and a notice of that follows the command's markers."""
+    return re.sub(r"\n\n\(Omitted \d+ bytes\. .*\)\Z", "", text[-_EDGE:].rstrip("\n"))
+
+
 def dsh_command_failure(text: str) -> Verdict | None:
     """From the markers that dsh puts after the output of a command, whose result it flags as a success."""
     markers: list[str] = []
-    for line in reversed(text[-_EDGE:].rstrip("\n").split("\n")):
+    for line in reversed(_dsh_end(text).split("\n")):
         if not (marker := _DSH_MARKER.fullmatch(line)):
             break
         markers.append(marker[1])
@@ -236,6 +241,6 @@ def recognise(text: str, is_error: bool | None = None) -> Verdict | None:
         if verdict := flagged or opencode_failure(text) or dsh_failure(text):
             return None if verdict == OK else verdict
     # A script that caught a denial prints the sandbox's marker too, but only a command's result ends in its status.
-    if text[-_EDGE:].rpartition("\n")[2].startswith(("[exit code", "[killed by", "[timed out")):
+    if _dsh_end(text).rpartition("\n")[2].startswith(("[exit code", "[killed by", "[timed out")):
         return dsh_command_failure(text)
     return codex_verdict(text) if is_error is None else None

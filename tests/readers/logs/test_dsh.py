@@ -154,3 +154,30 @@ def test_a_subagent_is_known_by_its_id_or_the_start_of_its_prompt(read_log, prom
     child = [header, record("user/message", content=[{"text": prompt}, {"text": "Report back."}]), call(id="inner")]
     calls = read_log([call("subagent", arguments='{"prompt": "Look"}'), result(answer)], child).calls
     assert [found.parent for found in calls] == [None, "c1"]
+
+
+def test_an_exit_code_is_found_before_the_notice_of_a_shortened_result(read_log, ending):
+    (found,) = read_log([call(), result("a\n[exit code: 1]\n\n(Omitted 9 bytes. Stored at: /tmp/a.)")]).calls
+    assert ending(found) == ("error", "execute", "exit code 1")
+
+
+@pytest.mark.parametrize(("kept", "text"), [({}, ""), ({"input": {"command": "ec"}}, '{"command": "ec"}')])
+def test_what_headless_output_cut_is_not_judged(read_log, kept, text):
+    sent = {"type": "tool_call", "callId": "c1", "tool": "bash", "truncated": True, **kept}
+    answer = {"type": "tool_result", "callId": "c1", "status": "completed", "result": "a", "truncated": True}
+    (found,) = read_log([sent, answer]).calls
+    assert (found.arguments.form, found.arguments.exact().text, found.result.outcome) == ("lost", text, "unknown")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_session_log_wins_over_headless_output_and_a_forks_copy(read_log, order):
+    id = "call_0123456789abcdef"
+    own = [call(id=id, arguments="{,"), result("Error: invalid arguments: no", True, id=id)]
+    fork = [{"type": "session", "version": 4, "createdAt": 1, "id": "s2", "parentSession": "s1"}, *own]
+    printed = [
+        {"type": "tool_call", "callId": id, "tool": "bash", "input": {}},
+        {"type": "tool_result", "callId": id, "status": "error", "result": "Error: invalid arguments: no"},
+    ]
+    for other in (printed, fork):
+        found, _ = read_log(*[[*own, call("subagent_fork"), result("started subagent s2")], other][::order]).calls
+        assert (found.arguments.quick, found.result.stopped_at, found.parent) == ("{,", "parse", None)

@@ -49,3 +49,10 @@ def test_a_codex_subagents_events_follow_its_spawn(read_log):
     spawn = event("PostToolUse", tool_use_id="c1", turn_id="t", tool_response='{"agent_id": "a"}')
     inner = event("PreToolUse", tool_use_id="c2", turn_id="u", agent_id="a")
     assert [call.parent for call in read_log([spawn | {"tool_name": "spawn_agent"}, inner]).calls] == [None, "c1"]
+
+
+def test_a_request_pairs_with_a_call_that_the_rollout_names_otherwise(read_log):
+    id = "call_0123456789abcdef"
+    rollout = [{"type": "response_item", "payload": {"type": "function_call", "name": "exec_command", "call_id": id}}]
+    events = [event("PreToolUse", tool_use_id=id, turn_id="t"), event("PermissionRequest", turn_id="t")]
+    assert [call.name for call in read_log(rollout, events).calls] == ["exec_command"]

@@ -89,3 +89,10 @@ def test_a_resumed_subagents_calls_follow_each_task(read_log):
         ("t20", None),
         ("c21", "t20"),
     ]
+
+
+def test_subagents_follow_their_own_task_though_ids_recur(read_log):
+    tasks = [part("task", metadata={"sessionId": session}) for session in ("ses_2", "ses_3")]
+    first = [part("read", session="ses_2"), part("glob", "c2", session="ses_2")]
+    calls = read_log(run(*tasks), run(*first), run(part("grep", session="ses_3"))).calls
+    assert [found.name for found in calls] == ["task", "read", "glob", "task", "grep"]
