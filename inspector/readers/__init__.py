@@ -57,7 +57,8 @@ class _Reader:
             elif not self._take(piece, source.name, defining):
                 leftovers.add(piece, beside_calls=len(ledger.entries) > first)
             elif not leftovers.beside_shapes:
-                leftovers.beside_shapes, account.layers = True, piece.passage.layers
+                leftovers.beside_shapes = True
+                ledger.unwrapped(piece.passage.layers)
         self._walker.end_input()
         if leftovers.pieces or leftovers.beside_shapes:
             leftovers.take_errors(error_lines(source), ledger)

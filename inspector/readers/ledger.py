@@ -51,6 +51,10 @@ class Ledger:
     def saw(self, format: str) -> None:
         self._account.formats[format] = None
 
+    def unwrapped(self, layers: tuple[str, ...]) -> None:
+        """Those around the first thing that was found in this input."""
+        self._account.layers = self._account.layers or layers
+
     def report(self, finding: Finding) -> None:
         """A finding about the input as a whole."""
         self.findings.append(finding)

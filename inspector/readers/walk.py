@@ -228,6 +228,10 @@ class Walker:
                 found |= self.visit(piece.root, scope)
             elif isinstance(piece, Loose):
                 found |= read_model_text(piece.passage, self._ledger)
+            else:
+                continue
+            if found:
+                self._ledger.unwrapped(piece.passage.layers)
         return found
 
 

@@ -162,3 +162,8 @@ def test_a_recording_that_is_cut_off_is_not_arguments():
     entry = {"startedDateTime": "", "response": {"content": {"text": json.dumps(chat_call())}}}
     found = reading(json.dumps({"log": {"entries": [entry, entry]}})[:-160])
     assert (sent(found), faults(found)) == ([("weather", '{"city": "Oslo"}')], [(None, "input-cut-off", "error")])
+
+
+def test_a_string_that_held_the_call_counts_as_a_wrapping():
+    record = rb'{"level": "error", "payload": "{\"name\": \"go\", \"arguments\": {}}"}'
+    assert [(seen.calls, seen.layers) for seen in read([Input("a.log", record)]).seen] == [(1, ("JSON string",))]
