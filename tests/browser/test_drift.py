@@ -51,9 +51,10 @@ def test_a_tool_opens_at_its_top_and_escape_returns_to_its_place_in_the_list(app
             for n in range(30)
         ]
 
-    app.page.set_viewport_size({"width": width, "height": 800})
     app.click("Drift")
-    app.fill(old=json.dumps(tools(0)), new=json.dumps(tools(5)))
+    for side, least in (("old", 0), ("new", 5)):
+        app.open_files(side, ("tools.json", json.dumps(tools(least)).encode()))
+    app.page.set_viewport_size({"width": width, "height": 800})
     name = app.result.locator(".drift-entry h4 button").nth(24)
     name.focus()
     before = name.bounding_box()
