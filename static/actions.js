@@ -2,7 +2,7 @@
 
 import { select } from "./boxes.js";
 import { announce, notify } from "./notices.js";
-import { currentCase, openCase, setOptions, showView } from "./state.js";
+import { chooseFinding, currentCase, openCase, setOptions, showView } from "./state.js";
 
 export async function copyText(text, button) {
   try {
@@ -20,7 +20,17 @@ export async function copyText(text, button) {
 function reveal(element) {
   if (getSelection().toString() && element.contains(getSelection().anchorNode)) return;
   if (!select(JSON.parse(element.dataset.select))) element.querySelector(".excerpt")?.toggleAttribute("hidden");
+  if (element.dataset.finding) chooseFinding(element.dataset.finding);
+  markChosenFinding();
 }
+
+function markChosenFinding() {
+  for (const item of document.querySelectorAll(".view:not([hidden]) [data-finding]")) {
+    item.classList.toggle("chosen", item.dataset.finding === currentCase().options.finding);
+  }
+}
+
+document.addEventListener("htmx:afterSwap", markChosenFinding);
 
 // A step such as "next failure" starts from the answer on the page, so one taken before it arrives waits for it.
 const waiting = [];

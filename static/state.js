@@ -18,9 +18,17 @@ export const caseOf = (view) => state.cases[view];
 const emit = (name, detail = {}) => document.dispatchEvent(new CustomEvent(name, { detail }));
 
 export function edit(change, { typing = false, view = state.view } = {}) {
+  delete state.cases[view].options.finding; // it belonged to the answer that this edit replaces
   change(state.cases[view]);
   save();
   emit("case:edited", { typing });
+}
+
+// Travels in a link, and needs no new answer.
+export function chooseFinding(id) {
+  currentCase().options.finding = id;
+  history.replaceState(history.state, "", location.pathname);
+  save();
 }
 
 export function setOptions(options, how) {

@@ -35,7 +35,7 @@ from inspector.worker import Worker
 def command(old: str, new: str, calls: str | None, fail_on: str, in_full: bool, markdown: bool, as_json: bool) -> None:
     """Show what changed between two lists of tools, what breaks, and what changed silently.
 
-    OLD and NEW may be in any shape, even two different ones; two single tools or two bare schemas work too.
+    Each of OLD and NEW is a list, one tool or a schema, in any provider's shape. The shapes may differ.
     """
     if markdown and as_json:
         raise click.UsageError("give --markdown or --json, not both")

@@ -32,10 +32,6 @@ def duration(milliseconds: float) -> str:
     return f"{milliseconds / 1000:.1f} s" if milliseconds < 120_000 else f"{milliseconds / 60_000:.0f} min"
 
 
-def sentence(message: str) -> str:
-    return message[:1].upper() + message[1:]
-
-
 def position(text: str, offset: int) -> str:
     """As in "2:11": the line and column of `offset`."""
     line_start = text.rfind("\n", 0, offset) + 1

@@ -1,8 +1,9 @@
 """A case as Markdown, for a bug report."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from inspector.diagnosis.run import RunSummary
+from inspector.gates.explanation import ConfigReview, Explanation, Gap
 from inspector.inspection import Inspection, run_verdict
 from inspector.lint import Review
 from inspector.model.diagnoses import Diagnosis
@@ -31,6 +32,21 @@ def review_markdown(verdict: str, review: Review, provider: str | None) -> str:
     if len(faulty) > _MOST_ITEMS:
         blocks.append(f"And {counted(len(faulty) - _MOST_ITEMS, 'more tool')} with findings.")
     return _joined(blocks)
+
+
+def gate_markdown(explanation: Explanation) -> str:
+    steps = [
+        f"- **{check.decision}** {code(check.subject)}: {prose(check.reason)}"
+        + "".join(f"; over {code(rule.text)}" for rule in check.overrode[:3])
+        for check in explanation.ruling.checks[:_MOST_ITEMS]
+    ]
+    assumed = prose(" ".join(explanation.assumptions))
+    blocks = [f"### {explanation.headline}", "\n".join(steps), _findings(explanation.findings), _gaps(explanation.gaps)]
+    return _joined([*blocks, assumed and f"Assumed: {assumed}"])
+
+
+def config_markdown(review: ConfigReview) -> str:
+    return _joined([f"### {review.gate.title} config", _findings(review.findings), _gaps(review.gaps)])
 
 
 def texts_markdown(texts: Iterable[str]) -> str:
@@ -68,6 +84,13 @@ def _call(diagnosis: Diagnosis) -> Iterator[str]:
     if diagnosis.tool:
         definition = _block(pretty(diagnosis.tool.exact().text), "json")
         yield from ("<details><summary>The tool's definition</summary>", definition, "</details>")
+
+
+def _gaps(gaps: Sequence[Gap]) -> str:
+    return "\n".join(
+        f"- {code(gap.rule.text)} misses {', '.join(code(escape.command) for escape in gap.escapes)}"
+        for gap in gaps[:_MOST_ITEMS]
+    )
 
 
 def _findings(findings: Iterable[Finding]) -> str:

@@ -36,7 +36,7 @@ def one_call(case: Case, diagnosis: Diagnosis) -> Case:
     inputs = {box: case.box(box) for box in ("permissions", "hook")}
     inputs["call"] = (Input("call", write_excerpt(call, others)),)
     inputs["tools"] = (Input("tools", _listed([tool])),) if tool else ()
-    options = {name: value for name, value in case.options.items() if name == "tab" or name.startswith("gate-")}
+    options = {name: value for name, value in case.options.items() if name.startswith(("tab", "finding", "gate-"))}
     return everything(Case("inspect", inputs, options))
 
 

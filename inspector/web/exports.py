@@ -8,10 +8,12 @@ from markupsafe import Markup
 
 from inspector.drift.markdown import to_markdown
 from inspector.drift.summary import headline
+from inspector.gates import read_setup
+from inspector.gates.explanation import explain, review_configs
 from inspector.inspection import run_verdict
 from inspector.lint.summary import review_verdict
 from inspector.model.case import Case
-from inspector.share.markdown import calls_markdown, review_markdown, texts_markdown
+from inspector.share.markdown import calls_markdown, config_markdown, gate_markdown, review_markdown, texts_markdown
 from inspector.share.parcel import Parcel
 from inspector.syntax.formatting import pretty
 from inspector.web.drift import render_drift, report_of
@@ -45,7 +47,7 @@ def summary_of(case: Case) -> Summary:
         report = report_of(case)
         return Summary(headline(report), to_markdown(report))
     inspection = inspection_of(case)
-    reading = inspection.reading
+    reading, setup = inspection.reading, read_setup(case)
     if shows_review(case, reading):
         review = review_of(case, reading)
         provider = chosen_provider(case, review)
@@ -54,7 +56,18 @@ def summary_of(case: Case) -> Summary:
     if reading.calls:
         listing = call_list_of(case, inspection)
         verdict = run_verdict(inspection.run) if inspection.run else inspection.diagnose(0).verdict
-        return Summary(verdict, calls_markdown(inspection, listing.selected if listing else 0))
+        selected = listing.selected if listing else 0
+        parts = [calls_markdown(inspection, selected)]
+        if setup and setup.harnesses and selected is not None:
+            parts += [gate_markdown(explain(reading.calls[selected], setup)), _configs(case)]
+        return Summary(verdict, "\n".join(parts))
+    if setup and not (case.box("call") or case.box("tools")):
+        parts = [*map(config_markdown, review_configs(setup)), _configs(case)]
+        return Summary("A permission config, reviewed.", "\n".join(parts))
     texts = [pretty(passage.text) for passage in reading.other_json[:20]]
     texts = texts or [str(source.content) for sources in case.inputs.values() for source in sources]
     return Summary("Formatted JSON." if reading.other_json else "No tool call.", texts_markdown(texts))
+
+
+def _configs(case: Case) -> str:
+    return texts_markdown(str(source.content) for source in case.box("permissions"))

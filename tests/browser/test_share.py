@@ -40,6 +40,7 @@ def test_inspect_reaches_a_clean_browser_with_its_selection(app, open_app):
     app.fill(call=log({"n": "1"}, {"n": 2}, {"n": "x"}), tools=tool("count"))
     app.click("Next failure")
     app.click("Raw")
+    app.result.locator(".finding .severity").first.click()
     seen = app.result.inner_text()
     assert "#" not in app.page.url
     link = link_to(app)
@@ -48,6 +49,7 @@ def test_inspect_reaches_a_clean_browser_with_its_selection(app, open_app):
     other = open_app(link)
     expect(other.result).to_have_text(seen, use_inner_text=True)
     expect(other.box("call")).to_have_value(app.box("call").input_value())
+    expect(other.result.locator(".finding.chosen")).to_contain_text('the string "x"')
     payload = link.partition("#v1.")[2][:20]
     assert not any(payload in json.dumps([sent.url, sent.all_headers()]) for sent in (*app.requests, *other.requests))
 

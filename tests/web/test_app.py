@@ -134,3 +134,16 @@ def test_a_fault_in_one_of_several_inputs_says_which(client):
     cut_off = '{"name": "x", "input_schema": {"type": "object",'
     page = client.post("/inspect", json=case(call='{"name": "x", "arguments": {}}', tools=cut_off)).text
     assert ">tools, line 1:" in page
+
+
+@pytest.mark.parametrize(
+    ("call", "heading"),
+    [('{"name": "bash", "arguments": {"command": "git push"}}', "OpenCode denies this call"), ("", "OpenCode config")],
+)
+def test_markdown_holds_the_config_and_what_it_misses(client, call, heading):
+    config = '{"permission": {"bash": {"git *": "allow", "git push *": "deny"}}}'
+    body = case(permissions=config, **({"call": call} if call else {}))
+    markdown = json.loads(re.search(r"-now='([^']*)'", client.post("/share/markdown", json=body).text)[1])
+    assert f"### {heading}" in markdown
+    assert "misses `git -C . push" in markdown
+    assert config in markdown
