@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from inspector.gates.model import Config, quoted
 from inspector.model.limits import MAX_NESTING
 from inspector.model.text import Place, Source, Span
 from inspector.model.values import Json, Path
+from inspector.model.wording import listed
 from inspector.syntax.tree import build_tree
 
 if TYPE_CHECKING:
@@ -25,14 +26,17 @@ _TOML_LINE = re.compile(
     rf"^[ \t]*+(\[\[?[ \t]*+(?P<table>{_TOML_KEY})[ \t]*+\]\]?|(?P<key>{_TOML_KEY})[ \t]*+=.*)", re.M
 )
 _MAX_YAML_VALUES = 50_000  # aliases can multiply a small file without end
-_TYPE_NAMES = {
+_TYPE_NAMES: Mapping[type | str, str] = {
     list: "a list",
     dict: "a set of keys and values",
     str: "a string",
     bool: "true or false",
-    int: "a number",
+    int: "a whole number",
+    float: "a decimal",
 }
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING}"
+
+Shape: TypeAlias = type | tuple[type | str, ...]  # a tuple lists the types and the strings that are accepted
 
 
 class Malformed(Exception):
@@ -61,12 +65,32 @@ class Parsed:
             path = path[:-1]
         return self.source.place(self.spans.get(path, Span(0, 0)))
 
-    def check_types(self, types: Mapping[str, type], *parent: str) -> None:
-        """The keys of `types` are dotted paths under `parent`. Raises Malformed."""
-        for dotted, kind in types.items():
-            *path, key = *parent, *dotted.split(".")
-            if key in (holder := table(self.get(*path))) and not isinstance(holder[key], kind):
-                raise Malformed(f"{quoted(key)} must be {_TYPE_NAMES[kind]}", self.place(*path, key))
+    def find(self, *pattern: str) -> list[tuple[Path, Json]]:
+        """The values at a path in which `*` stands for every key or index."""
+        found: list[tuple[Path, Json]] = [((), self.value)]
+        for step in pattern:
+            found = [
+                ((*path, key), member)
+                for path, value in found
+                for key, member in (enumerate(value) if isinstance(value, list) else table(value).items())
+                if step in ("*", key)
+            ]
+        return found
+
+    def check_types(self, shapes: Mapping[str, Shape], *parent: str) -> None:
+        """The keys of `shapes` are dotted patterns under `parent`. Raises Malformed."""
+        for dotted, shape in shapes.items():
+            accepted = shape if isinstance(shape, tuple) else (shape,)
+            for path, value in self.find(*parent, *dotted.split(".")):
+                if type(value) not in accepted and value not in accepted:
+                    name = quoted(path[-1]) if isinstance(path[-1], str) else f"each item of {quoted(str(path[-2]))}"
+                    wanted = listed([_TYPE_NAMES.get(one, str(one)) for one in accepted], "or")
+                    raise Malformed(f"{name} must be {wanted}", self.place(*path))
+
+
+def each(shape: Shape, patterns: str) -> dict[str, Shape]:
+    """For `check_types`: one shape for several patterns, which spaces divide."""
+    return dict.fromkeys(patterns.split(), shape)
 
 
 def dig(value: Json, *path: str) -> Json:
@@ -190,6 +214,8 @@ class _YamlReader:
                 return None
             case "bool", str(text):  # YAML 1.2, as the harnesses read it: `yes` and `off` are strings
                 return {"true": True, "false": False}.get(text.lower(), text)
+            case "int" | "float", str(text) if re.fullmatch(r"-?(0|[1-9][0-9]{0,15})(\.[0-9]+)?", text):
+                return json.loads(text)
             case "str" | "int" | "float" | "timestamp", str(text):
                 return text
         return Code()

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from inspector.gates.formats import Parsed, table
-from inspector.gates.model import Check, HookOutput, Rule, Ruling, Unmodelled, quoted
+from inspector.gates.model import Check, Config, HookOutput, Rule, Ruling, Unmodelled, quoted
 from inspector.gates.patterns import regex_finds
 from inspector.model.diagnoses import Decision
 from inspector.model.text import Place
@@ -26,11 +26,16 @@ class Hook:
     matcher: str
     group: int
     place: Place | None
+    heeded: bool = True  # False: the harness skips it, or does not wait for its answer
+    conditional: bool = False  # it has an `if`, which we do not evaluate
+    name_list: str = r"[\w|]+"  # a matcher of this form lists exact names, and any other is a regex
 
     def selects(self, *names: str) -> bool:
+        if not self.heeded:
+            return False
         if self.matcher in ("", "*"):
             return True
-        if re.fullmatch(r"[\w|]+", self.matcher, re.ASCII):
+        if re.fullmatch(self.name_list, self.matcher, re.ASCII):
             return any(name in self.matcher.split("|") for name in names)
         found = [regex_finds(self.matcher, name) for name in names]
         if None in found:
@@ -47,15 +52,19 @@ class Answer:
     updated_input: Mapping[str, Json] | None = None
 
 
-def read_hooks(parsed: Parsed, event: str = "PreToolUse") -> list[Hook]:
-    """One entry for each hook that a matcher group lists."""
-    groups = parsed.get("hooks", event)
+def read_hooks(parsed: Parsed, heeds: Callable[[Mapping[str, Json]], bool], *path: str) -> list[Hook]:
+    """One entry for each hook that a matcher group at `path` lists."""
+    groups = parsed.get(*path)
     return [
-        Hook(str(group.get("matcher") or ""), index, parsed.place("hooks", event, index, "matcher"))
+        Hook(str(group.get("matcher") or ""), index, parsed.place(*path, index, "matcher"), heeds(hook), "if" in hook)
         for index, group in enumerate(map(table, groups if isinstance(groups, list) else []))
         if isinstance(group.get("hooks"), list)
-        for _ in group["hooks"]
+        for hook in map(table, group["hooks"])
     ]
+
+
+def is_awaited(hook: Mapping[str, Json]) -> bool:
+    return hook.get("async") is not True
 
 
 def read_outputs(text: str) -> tuple[HookOutput, ...]:
@@ -79,17 +88,22 @@ def _output(value: dict[str, Json]) -> HookOutput:
     code, printed = value.get("exit_code", 0), value.get("stdout")
     if type(code) is not int:
         raise ValueError("a hook's `exit_code` must be an integer")
-    return HookOutput(code, table(_loaded(printed) if isinstance(printed, str) else printed))
+    blank = isinstance(stderr := value.get("stderr"), str) and not stderr.strip()
+    return HookOutput(code, table(_loaded(printed) if isinstance(printed, str) else printed), blank)
 
 
-def consult(hooks: Sequence[Hook], outputs: Sequence[HookOutput], *names: str) -> tuple[list[HookOutput], Hook | None]:
-    """The outputs of the hooks that select a tool, and one such hook whose output was not given.
+def consult(
+    hooks: Sequence[Hook], configs: Sequence[Config], outputs: Sequence[HookOutput], *names: str
+) -> tuple[list[HookOutput], Hook | None]:
+    """The outputs of the hooks that select a tool, and one such hook whose answer we do not know.
 
     Outputs go one to a hook, or one to a matcher group, or else to the selected hooks in order.
-    With no hook in the configs, the outputs are taken at their word.
+    If no config so much as mentions a hook, the outputs are taken at their word.
     """
-    if not hooks:
+    if not any("PreToolUse" in config.text for config in configs) and not hooks:
         return list(outputs), None
+    if conditional := next((hook for hook in hooks if hook.conditional and hook.selects(*names)), None):
+        return [], conditional
     groups = list(dict.fromkeys(hooks))
     for units in (hooks, groups):
         if len(units) == len(outputs):
@@ -142,11 +156,22 @@ def passed(answers: Sequence[Answer]) -> list[Check]:
     return [Check("hook", "allow", one.reason) for one in answers]
 
 
+def prompted(ruling: Ruling, hooks: Sequence[Hook], *names: str) -> Ruling:
+    """The ruling, given the PermissionRequest hooks."""
+    if ruling.decision != "ask" or not (hook := next((hook for hook in hooks if hook.selects(*names)), None)):
+        return ruling
+    reason = f"{ruling.deciding.reason}, and a PermissionRequest hook may answer the prompt"
+    return ruling.then(Check("hook", "unknown", reason, Rule("PermissionRequest hook", "unknown", hook.place)))
+
+
 def pending(ruling: Ruling, hook: Hook | None) -> Ruling:
     """The ruling, given a hook that runs and whose output we have not seen."""
     if hook is None:
         return ruling
     if ruling.decision == "deny":
         return ruling.assuming("The PreToolUse hook does not rewrite the call.")
-    reason = f"a PreToolUse hook runs on this call, and its output was not given; if it is silent: {ruling.decision}"
+    doubt = (
+        "but only if its `if` matches, which is not modelled" if hook.conditional else "and its output was not given"
+    )
+    reason = f"a PreToolUse hook runs on this call, {doubt}; if it is silent: {ruling.decision}"
     return ruling.then(Check("hook", "unknown", reason, Rule(f"matcher {hook.matcher or '*'}", "unknown", hook.place)))

@@ -16,6 +16,7 @@ SCOPES: tuple[Scope, ...] = ("user", "project", "local", "managed")  # weakest f
 STRICTNESS: Mapping[Decision, int] = {"allow": 0, "unknown": 1, "ask": 2, "deny": 3}
 # Looking for dead rules compares every pair, so it stops at this many.
 MAX_COMPARED_RULES = 500
+PASTED = "permissions"  # text typed into the page takes its box's name
 
 
 class Unmodelled(Exception):
@@ -30,8 +31,7 @@ class Config:
 
     @property
     def is_pasted(self) -> bool:
-        """Text typed into the page takes its box's name."""
-        return self.name == "permissions"
+        return self.name == PASTED
 
     @property
     def title(self) -> str:
@@ -50,6 +50,7 @@ class Config:
 class HookOutput:
     exit_code: int
     printed: Mapping[str, Json]  # empty unless standard output was a JSON object
+    stderr_is_blank: bool = False  # False also where it was not given
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +131,9 @@ class Ruling:
         if self.decision == "allow" and len(self.checks) > 1:
             return "every part of it is allowed"
         rule = self.deciding.rule
-        return self.deciding.reason + (f" ({rule.place.source}:{rule.place.line})" if rule and rule.place else "")
+        if not (place := rule and rule.place):
+            return self.deciding.reason
+        return f"{self.deciding.reason} ({'line ' if place.source == PASTED else f'{place.source}:'}{place.line})"
 
     def then(self, check: Check) -> "Ruling":
         """A later stage takes the decision over."""

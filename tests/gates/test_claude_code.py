@@ -261,3 +261,47 @@ def test_a_matcher_may_list_names_with_commas_and_spaces(claude, matcher):
 def test_a_hook_s_answer_with_a_mistyped_field_never_allows(claude):
     assert claude(hook=hook_says("allow", permissionDecisionReason=1)).run("make") == "ask"
     assert claude(hook=hook_says("deny", permissionDecisionReason=1)).run("ls") == "unknown"
+
+
+def hook_on(matcher, **more):
+    return {"hooks": {"PreToolUse": [{"matcher": matcher, "hooks": [{"type": "command", "command": "x", **more}]}]}}
+
+
+@pytest.mark.parametrize(
+    ("settings", "decision"),
+    [
+        (hook_on("mcp__my-db__.*"), "allow"),
+        (hook_on("Bash, mcp__my-db__get"), "allow"),
+        (hook_on("mcp__my-db"), "ask"),
+        (hook_on("*", **{"async": True}), "ask"),
+        (hook_on("*", **{"if": "Bash(git *)"}), "unknown"),
+        ({**hook_on("*"), "disableAllHooks": True}, "ask"),
+        ({**hook_on("*"), "model": 1}, "ask"),
+    ],
+)
+def test_a_hook_s_allow_counts_only_if_the_hook_runs(claude, settings, decision):
+    assert claude(hook=hook_says("allow"), more=settings).decide("mcp__my-db__get") == decision
+
+
+@pytest.mark.parametrize(
+    ("settings", "decision"),
+    [
+        ({"deniedMcpServers": [{"serverName": "db"}]}, "deny"),
+        ({"deniedMcpServers": [{"serverName": "other"}]}, "allow"),
+        ({"deniedMcpServers": [{"serverCommand": ["db"]}]}, "unknown"),
+        ({"allowedMcpServers": []}, "deny"),
+        ({"allowedMcpServers": [{"serverName": "db"}]}, "allow"),
+    ],
+)
+def test_the_lists_of_mcp_servers(claude, settings, decision):
+    assert claude(allow=["mcp__db"], more=settings).decide("mcp__db__get") == decision
+
+
+def test_an_mcp_rule_with_a_star_as_specifier_is_ignored(claude):
+    assert claude(allow=["mcp__db__get(*)"]).decide("mcp__db__get") == "ask"
+
+
+def test_plan_mode_allows_only_read_only_mcp_tools(claude):
+    gate = claude("plan", allow=["mcp__db"])
+    hints = ({"readOnlyHint": True}, {}, None)
+    assert [gate.decide("mcp__db__get", annotations=one) for one in hints] == ["allow", "ask", "unknown"]

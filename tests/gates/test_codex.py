@@ -96,29 +96,89 @@ def test_trust_sets_the_defaults_and_loads_the_project(harness, trust, decisions
     assert gate.findings == ([] if trust == "trusted" else [("ignored-permission-config", 1)])
 
 
+SERVER = '[mcp_servers.my-db]\ncommand = "db"\n'
+
+
 def test_mcp(codex):
-    server = '[mcp_servers.my-db]\ndisabled_tools = ["drop"]\n[mcp_servers.my-db.tools.put]\napproval_mode = "approve"'
-    gate = codex(WORKSPACE + server)
-    assert [gate.decide(f"mcp__my_db__{tool}") for tool in ("drop", "put", "get")] == ["deny", "allow", "unknown"]
+    gate = codex(WORKSPACE + SERVER + 'disabled_tools = ["drop-all"]\ntools.put.approval_mode = "approve"')
+    assert [gate.decide(f"mcp__my_db__{tool}") for tool in ("drop_all", "put", "get")] == ["deny", "allow", "unknown"]
     hints = ({"readOnlyHint": True}, {}, {"readOnlyHint": True, "destructiveHint": True})
-    assert [gate.decide("mcp__my_db__get", annotations=one) for one in hints] == ["allow", "ask", "ask"]
+    assert [gate.decide("mcp__my_db__get", annotations=one) for one in hints] == ["allow", "ask", "allow"]
     assert codex(NEVER).decide("mcp__a__b", annotations={}) == "deny"
+    assert codex(SERVER + 'enabled_tools = ["get_all"]').decide("mcp__my-db__get-all") == "deny"
+    assert [codex(toml).decide("list_mcp_resources") for toml in ("", SERVER)] == ["unknown", "allow"]
+
+
+@pytest.mark.parametrize(
+    ("user", "project", "decision"),
+    [
+        (f'{SERVER}[projects."/home/dev/shop"]\ntrust_level = "trusted"', "[mcp_servers.my-db]\n", "allow"),
+        (WORKSPACE, SERVER, "deny"),
+    ],
+)
+def test_an_mcp_server_is_merged_from_the_files_that_load(harness, user, project, decision):
+    files = {"user/config.toml": user, "project/config.toml": project + 'default_tools_approval_mode = "approve"'}
+    assert harness("codex", files).decide("mcp__my_db__get") == decision
+
+
+def said(decision, **more):
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": decision, **more}}
+
+
+def hooks_file(event="PreToolUse", **more):
+    return {"hooks": {event: [{"matcher": "Bash", "hooks": [{"type": "command", "command": "x", **more}]}]}}
+
+
+DENIES = said("deny", permissionDecisionReason="Not here.")
+REWRITES = said("allow", updatedInput={"command": "ls"})
 
 
 def test_a_hook_can_block_or_rewrite_but_not_allow(codex):
-    def said(decision, **more):
-        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": decision, **more}}
+    assert [codex(hook=hook).run("ls") for hook in (DENIES, {**DENIES, "continue": True})] == ["deny", "deny"]
+    hooks = (said("allow"), REWRITES, {**REWRITES, "ok": True})
+    assert [codex(hook=hook).run("curl x") for hook in hooks] == ["deny", "allow", "deny"]
 
-    assert codex(hook=said("deny")).run("ls") == "deny"
-    assert codex(hook=said("allow")).run("curl x") == "deny"
-    assert codex(hook=said("allow", updatedInput={"command": "ls"})).run("curl x") == "allow"
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        said("deny"),
+        {"decision": "block"},
+        {"exit_code": 2, "stderr": ""},
+        {**DENIES, "continue": False},
+        {**DENIES, "ok": False},
+        said("deny", permissionDecisionReason="No.", updatedInput={"command": "ls"}),
+        {**said("allow"), "decision": "block", "reason": "No."},
+    ],
+)
+def test_one_flaw_voids_a_hook_s_deny(codex, output):
+    assert codex(hook=output).run("ls") == "allow"
+
+
+@pytest.mark.parametrize(
+    ("name", "hooks", "decision"),
+    [
+        ("user/hooks.json", hooks_file(), "allow"),
+        ("project/hooks.json", hooks_file(), "deny"),
+        ("user/hooks.json", hooks_file(**{"async": True}), "deny"),
+        ("user/hooks.json", {**hooks_file(), "$schema": "x"}, "deny"),
+    ],
+)
+def test_only_a_hook_that_codex_runs_and_awaits_counts(harness, name, hooks, decision):
+    assert harness("codex", {"user/a.rules": RULES, name: hooks}, REWRITES).run("curl x") == decision
+
+
+def test_a_permission_request_hook_may_answer_a_prompt(harness):
+    gate = harness("codex", {"user/a.rules": RULES, "user/hooks.json": hooks_file("PermissionRequest")})
+    assert [gate.run(command) for command in ("ls", "git push", "curl x")] == ["allow", "unknown", "deny"]
 
 
 def test_rules_files_are_programs(codex):
     program = (
         'def forbid(words, how="forbidden"):\n    prefix_rule(words.split(" "), how)\n'
         'for name, verbs in {"npm": ["publish", "ci"]}.items():\n'
-        '    for line in [name + " " + verb for verb in verbs if verb != "ci"]:\n        forbid(line)\n'
+        '    for line in [name + " " + verb for verb in verbs if verb != "ci"]:\n'
+        '        forbid(" ".join(line.split()))\n'
     )
     assert [codex(rules=program).run(command) for command in ("npm publish", "npm ci")] == ["deny", "allow"]
 
@@ -188,7 +248,21 @@ def test_the_items_of_a_log_are_judged_like_the_calls_behind_them(codex):
         'profile = "ci"',
         'sandbox_workspace_write.network_access = "true"',
         'permissions.dev.extends = ":workspace"',
-        '[mcp_servers.db]\ndefault_tools_approval_mode = "always"',
+        SERVER + 'default_tools_approval_mode = "always"',
+        SERVER + "env = { PORT = 3000 }",
+        SERVER + 'url = "http://localhost"',
+        "mcp_servers.db.enabled = false",
+        'features.hooks = "true"',
+        "features.other.enabled = true",
+        'approvals_reviewer = "me"',
+        "model_context_window = true",
+        "notify = [1]",
+        'model_provider = "corp"',
+        'model_providers.a = { name = "a", wire_api = "chat" }',
+        'profiles.a.sandbox_mode = "full"',
+        'hooks.Stop = [{ hooks = [{ command = "x" }] }]',
+        'default_permissions = "p"\npermissions.p.filesystem.src = "write"',
+        'default_permissions = "p"\npermissions.p.filesystem.":workspace_roots"."*.md" = "write"',
     ],
 )
 def test_settings_that_stop_codex(codex, setting):
@@ -214,3 +288,8 @@ def test_a_profile_s_writable_folders_keep_their_protected_ones(codex):
 def test_the_rule_for_an_unsplit_script_holds_wherever_the_shell_is(codex):
     rule = codex().shell("rm -f *.o").proposal.config.text
     assert codex(rules=rule).run("rm -f *.o", shell="/usr/local/bin/bash") == "allow"
+
+
+def test_settings_that_codex_takes(codex):
+    toml = 'model_provider = "ollama"\nmade_up = 1\nfeatures.code_mode.enabled = true\ntui.notifications = ["a"]'
+    assert codex(toml).run("ls") == "allow"

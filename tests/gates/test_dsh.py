@@ -98,3 +98,35 @@ def test_hooks_that_never_run(hooked):
 )
 def test_code_plugins_and_unreadable_yaml_are_unknown(dsh, patch):
     assert dsh(patch).run("ls") == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("entry", "decision"),
+    [
+        ("{id: sandbox-policy, config: null}", "deny"),
+        ("{id: sandbox-policy, config: read-only}", "unknown"),
+        ("{id: sandbox-policy, name: other, config: {mode: read-only}}", "allow"),
+        ("{id: sandbox-policy, name: '@deepseek-ai/dsh-sandbox-policy', config: {mode: read-only}}", "deny"),
+        ("{config: {mode: read-only}}", "allow"),
+    ],
+)
+def test_odd_entries(dsh, entry, decision):
+    assert dsh(f"- {entry}").decide("write", file_path="a") == decision
+
+
+def test_a_blank_justification_and_a_mode_that_cannot_be_asked_for(dsh):
+    assert dsh().run("ls", justification="") == "allow"
+    assert dsh(mode="read-only").run("ls", sandbox_permissions="read-only", justification="Needed.") == "deny"
+
+
+def test_an_mcp_server_must_be_mounted(dsh):
+    row = '{id: db, name: "@deepseek-ai/dsh-mcp-client", config: {serverName: db, transport: stdio, command: db}}'
+    patch = f"- insert: [{row}]\n"
+    assert [dsh(patch).decide(name) for name in ("mcp__db__get", "mcp__other__get")] == ["allow", "unknown"]
+    assert dsh(patch + "- {id: db, config: {serverName: db}}").decide("mcp__db__get") == "unknown"
+
+
+@pytest.mark.parametrize(("kind", "decision"), [("command", "deny"), ("prompt", "allow")])
+def test_a_hooks_file_may_be_the_bare_events_and_only_commands_run(harness, kind, decision):
+    events = {"PreToolUse": [{"hooks": [{"type": kind, "command": "x"}]}]}
+    assert harness("dsh", {"user/cordis.patch.yml": MOUNT, "project/hooks.json": events}, BLOCKS).run("ls") == decision

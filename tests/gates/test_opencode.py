@@ -121,3 +121,35 @@ def test_faults_around_the_rules(opencode, config, decision, code):
 
 def test_a_disabled_agent_decides_nothing(opencode):
     assert opencode({"agent": {"build": {"disable": True}}}).run("ls") == "unknown"
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"share": "never"},
+        {"autoupdate": "false"},
+        {"mcp": {"db": {"type": "stdio", "command": "db"}}},
+        {"mcp": {"db": {"type": "local", "command": "npx db"}}},
+        {"mcp": {"db": {"type": "remote"}}},
+        {"agent": {"build": {"temperature": "0.1"}}},
+        {"agent": {"docs": {"color": "blue"}}},
+        {"command": {"test": {"description": "Runs the tests"}}},
+    ],
+)
+def test_a_mistyped_setting_stops_opencode(opencode, config):
+    assert opencode(config).run("ls") == "deny"
+
+
+@pytest.mark.parametrize(("line", "decision"), [("tools: Read, Grep", "deny"), ("temperature: 0.1", "allow")])
+def test_an_agent_file_is_checked_even_if_another_agent_runs(harness, line, decision):
+    assert harness("opencode", {"project/agents/docs.md": f"---\n{line}\n---\n"}).run("ls") == decision
+
+
+def test_a_subagent_is_no_default(opencode):
+    assert opencode({"default_agent": "docs", "agent": {"docs": {"mode": "subagent"}}}).run("ls") == "unknown"
+
+
+def test_an_mcp_server_must_start(opencode):
+    local = {"type": "local", "command": ["db"]}
+    servers = (local, {**local, "enabled": False}, {"enabled": True})
+    assert [opencode({"mcp": {"my.db": one}}).decide("my_db_get") for one in servers] == ["allow", "deny", "unknown"]

@@ -9,7 +9,7 @@ from typing import ClassVar
 from inspector.gates import hooks
 from inspector.gates.claude_code.rules import Hold, Permission, Verdict
 from inspector.gates.claude_code.settings import MODES, Settings
-from inspector.gates.claude_code.tools import READ_TOOLS, WRITE_TOOLS, general_rules, judge_tool
+from inspector.gates.claude_code.tools import READ_TOOLS, WRITE_TOOLS, general_rules, judge_tool, only_reads
 from inspector.gates.model import (
     MAX_COMPARED_RULES,
     STRICTNESS,
@@ -59,7 +59,7 @@ class ClaudeCode(Gate):
         request = replace(request, name="Agent") if request.name == "Task" else request
         if refused := self._before_hooks(request, session):
             return Ruling.of(refused)
-        outputs, unseen = hooks.consult(self.settings.hooks, session.hook_outputs, request.name)
+        outputs, unseen = hooks.consult(self.settings.hooks, self.configs, session.hook_outputs, request.name)
         answers = [hooks.answer(output) for output in outputs]
         if blocked := hooks.said(answers, "deny"):
             return Ruling.of(blocked)
@@ -83,7 +83,7 @@ class ClaudeCode(Gate):
         if request.name in READ_TOOLS or request.name in WRITE_TOOLS:
             check = judge_tool(request, self.settings, session)[0].check
             return check if check.decision == "deny" else None
-        return None
+        return self.settings.server_ban(request.name) if request.name.startswith("mcp__") else None
 
     def _lift(self, verdict: Verdict, request: Request, hook: Check | None, session: Session) -> Verdict:
         """Turns what would ask into an allow, where the mode, a hook or a rule on the whole tool does so."""
@@ -95,7 +95,7 @@ class ClaudeCode(Gate):
             return Verdict(Check(check.subject, "allow", "bypassPermissions mode allows it"))
         if hold is Hold.PROTECTED:
             return verdict
-        if hook and (mode != "plan" or request.name in READ_TOOLS):
+        if hook and (mode != "plan" or only_reads(request)):
             return Verdict(replace(hook, subject=check.subject))
         whole = next((rule for rule in general_rules(request, self.settings) if rule.decision == "allow"), None)
         if whole and mode != "auto":
@@ -121,12 +121,7 @@ class ClaudeCode(Gate):
             return ruling.then(Check("mode", "deny", f"{why}, and dontAsk mode denies whatever would ask"))
         if not firm and (mode == "auto" or (mode == "plan" and settings.value("useAutoModeDuringPlan") is not False)):
             return ruling.then(Check("mode", "unknown", f"{why}, so in {mode} mode a classifier model decides"))
-        if hook := next((hook for hook in settings.prompt_hooks if hook.selects(request.name)), None):
-            rule = Rule("PermissionRequest hook", "unknown", hook.place)
-            return ruling.then(
-                Check("hook", "unknown", f"{why}, and a PermissionRequest hook may answer the prompt", rule)
-            )
-        return ruling
+        return hooks.prompted(ruling, settings.prompt_hooks, request.name)
 
     def dead_rules(self, session: Session) -> Iterator[Finding]:
         permissions = self.settings.permissions[:MAX_COMPARED_RULES]

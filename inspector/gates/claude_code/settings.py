@@ -7,9 +7,9 @@ from difflib import get_close_matches
 
 from inspector.gates import paths
 from inspector.gates.claude_code.rules import Permission
-from inspector.gates.formats import Malformed, Parsed, read_json, strings, table
-from inspector.gates.hooks import Hook, read_hooks
-from inspector.gates.model import SCOPES, Config, Remarks, Rule, Session, quoted
+from inspector.gates.formats import Malformed, Parsed, dig, read_json, strings, table
+from inspector.gates.hooks import Hook, is_awaited, read_hooks
+from inspector.gates.model import SCOPES, Check, Config, Remarks, Rule, Session, quoted
 from inspector.model.diagnoses import Decision
 from inspector.model.text import Place
 from inspector.model.values import Json
@@ -82,13 +82,31 @@ class Settings:
         """The rules with a specifier for these tools."""
         return [one for one in self.permissions if one.specifier and one.tool in tools]
 
+    def server_ban(self, tool: str) -> Check | None:
+        """What the lists of allowed and denied MCP servers do to a tool, if they stop it or may."""
+        doubt = None
+        for key in ("deniedMcpServers", "allowedMcpServers"):
+            if self.value(key) is None:
+                continue
+            names = [dig(entry, "serverName") for parsed in self._files for _, entry in parsed.find(key, "*")]
+            named = any(tool.startswith(f"mcp__{re.sub(r'[^A-Za-z0-9_-]', '_', name)}__") for name in strings(names))
+            denies = key == "deniedMcpServers"
+            if None in names and not (named and denies):
+                reason = f"`{key}` goes by a server's command or URL, which the call does not show"
+                doubt = Check(tool, "unknown", reason, Rule(key, "unknown", self.place(key)))
+            elif named == denies:
+                return Check(
+                    tool, "deny", f"`{key}` keeps this server from loading", Rule(key, "deny", self.place(key))
+                )
+        return doubt
+
     def _managed_only(self, switch: str) -> bool:
         return any(parsed.config.scope == "managed" and parsed.get(switch) is True for parsed in self._files)
 
     def _hooks(self, event: str) -> list[Hook]:
         managed_only = self.value("disableAllHooks") is True or self._managed_only("allowManagedHooksOnly")
         files = [parsed for parsed in self._files if parsed.config.scope == "managed" or not managed_only]
-        return [_with_bars(hook) for parsed in files for hook in read_hooks(parsed, event)]
+        return [_with_bars(hook) for parsed in files for hook in read_hooks(parsed, is_awaited, "hooks", event)]
 
     def _permissions(self, parsed: Parsed) -> list[Permission]:
         if parsed.config.scope != "managed" and self._managed_only("allowManagedPermissionRulesOnly"):
@@ -132,10 +150,11 @@ class Settings:
 
 
 def _with_bars(hook: Hook) -> Hook:
-    """Commas and spaces may stand in a matcher that lists names."""
-    if not re.fullmatch(r"[\w|, ]+", hook.matcher, re.ASCII):
+    """Commas, spaces and hyphens may stand in a matcher that lists names."""
+    if not re.fullmatch(r"[\w|, -]+", hook.matcher, re.ASCII):
         return hook
-    return replace(hook, matcher="|".join(name.strip() for name in re.split("[|,]", hook.matcher)))
+    names = (name.strip() for name in re.split("[|,]", hook.matcher))
+    return replace(hook, matcher="|".join(names), name_list=r"[\w| -]+")
 
 
 def _sets_mode(parsed: Parsed) -> bool:
@@ -179,10 +198,10 @@ def _why_ignored(permission: Permission) -> str | None:
         return "an allow rule must name its tool, or its MCP server, in full"
     if permission.rule.decision == "allow" and permission.rule.text in ("Read(*)", "Edit(*)"):
         return f"write `{tool}(**)` for every path in the project"
+    if tool.startswith("mcp__") and permission.rule.text != tool:
+        return "a rule on an MCP tool takes no specifier"
     if specifier is None:
         return None
-    if tool.startswith("mcp__"):
-        return "a rule on an MCP tool takes no specifier"
     if tool in _PATH_RULE_OF:
         return f"paths are governed by `{_PATH_RULE_OF[tool]}(…)` rules"
     if tool == "WebFetch" and (not specifier.startswith("domain:") or "/" in specifier):

@@ -33,6 +33,10 @@ _DOCUMENTATION_LABELS = {
 }
 
 
+def only_reads(request: Request) -> bool:
+    return request.name in READ_TOOLS or (request.annotations or {}).get("readOnlyHint") is True
+
+
 def general_rules(request: Request, settings: Settings) -> list[Rule]:
     """Those that name the whole tool, and deny or ask rules on one of its parameters."""
     return [
@@ -93,13 +97,11 @@ def _judge_other(request: Request, general: list[Rule], settings: Settings, sess
     verdict = by_rules(subject, general)
     if verdict and verdict.check.decision != "allow":
         return verdict
-    if name.startswith("mcp__") and settings.mode(session) == "plan":
-        if verdict or (request.annotations or {}).get("readOnlyHint"):
-            return Verdict(
-                Check(name, "unknown", "what plan mode does with an allowed or read-only MCP tool is not modelled"),
-                Hold.FIRM,
-            )
-        return Verdict(Check(name, "ask", "in plan mode an MCP tool asks"), Hold.FIRM)
+    if name.startswith("mcp__") and settings.mode(session) == "plan" and not only_reads(request):
+        if verdict and request.annotations is None:
+            reason = "plan mode heeds an allow rule only for a read-only tool: give the server's `tools/list`"
+            return Verdict(Check(name, "unknown", reason), Hold.FIRM)
+        return Verdict(Check(name, "ask", "in plan mode an MCP tool asks, unless it is marked read-only"), Hold.FIRM)
     if name in ("Monitor", "PowerShell"):
         raise Unmodelled(f"commands that `{name}` runs are not modelled")
     if verdict:

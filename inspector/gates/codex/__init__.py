@@ -10,10 +10,12 @@ from functools import lru_cache
 from typing import ClassVar
 
 from inspector.gates import hooks, patch, paths, shell
+from inspector.gates.codex import hook_answers
 from inspector.gates.codex.commands import judge_command
-from inspector.gates.codex.config import POLICIES, Settings, trust_levels
+from inspector.gates.codex.config import Settings, trust_levels
 from inspector.gates.codex.mcp import judge_mcp
 from inspector.gates.codex.sandbox import MODES
+from inspector.gates.codex.validity import POLICIES
 from inspector.gates.formats import dig, strings, table
 from inspector.gates.model import (
     MAX_COMPARED_RULES,
@@ -38,13 +40,8 @@ from inspector.model.values import Json
 
 # The model's tool, a hook event's name for it, and the item that `codex exec --json` prints.
 _SHELL_TOOLS = {"exec_command": "cmd", "Bash": "command", "command_execution": "command"}
-_UNGATED_TOOLS = (
-    "update_plan",
-    "tool_search",
-    "list_mcp_resources",
-    "list_mcp_resource_templates",
-    "list_agent_models",
-)
+_RESOURCE_TOOLS = ("list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource")
+_UNGATED_TOOLS = (*_RESOURCE_TOOLS, "update_plan", "tool_search", "list_agent_models")
 _PATCH_HEREDOC = re.compile(r"""\s*(?:cd\s+["']?([^\s"']+)["']?\s*&&\s*)?apply_?patch\s+(?:<<|["']\*\*\*)""")
 _PATCH_END = re.compile(r"""\s*+(\w++|["'])\s*+""")  # with any command after it, the line is an ordinary script
 
@@ -56,7 +53,7 @@ class Codex(Gate):
     modes = (*MODES, *POLICIES)
     assumptions = (
         "No flag, managed requirement or earlier approval changes these configs.",
-        "The less common settings are valid: one that is not stops Codex.",
+        "The less common settings are valid, and any `required` MCP server starts: otherwise Codex stops.",
         "Someone can answer a prompt: under `codex exec`, an ask fails.",
         "The working folder is the workspace, the shell is bash, and no path is a symlink.",
     )
@@ -86,8 +83,8 @@ class Codex(Gate):
             if request.name == "apply_patch"
             else (request.name,)
         )
-        outputs, unseen = hooks.consult(settings.hooks, session.hook_outputs, *names)
-        answers = [hooks.answer(output) for output in outputs]
+        outputs, unseen = hooks.consult(settings.hooks, self.configs, session.hook_outputs, *names)
+        answers = [hook_answers.answer(output) for output in outputs]
         if blocked := hooks.said(answers, "deny"):
             return Ruling.of(blocked)
         earlier = []
@@ -96,7 +93,7 @@ class Codex(Gate):
             if answer.verdict == "allow" and answer.updated_input is not None:
                 request, reason = _rewritten(request, answer), "a hook rewrote the call, which is then judged as usual"
             earlier.append(Check("hook", "allow", reason))
-        ruling = _after_hooks(request, settings, session).after(earlier)
+        ruling = hooks.prompted(_after_hooks(request, settings, session), settings.prompt_hooks, *names).after(earlier)
         if ruling.decision == "ask" and settings.values.get("approvals_reviewer", "user") != "user":
             rule = Rule("approvals_reviewer", "unknown", settings.place("approvals_reviewer"))
             ruling = ruling.then(Check("reviewer", "unknown", "a model reviews this in place of a prompt", rule))
@@ -212,7 +209,11 @@ def _after_hooks(request: Request, settings: Settings, session: Session) -> Ruli
         changed = (paths.resolve(path, session.cwd) for path in _changed_files(request.arguments.get("changes")))
         return Ruling.of(*(_judge_write(path, settings, session) for path in changed))
     if name.startswith("mcp__"):
-        return Ruling.of(judge_mcp(request, settings))
+        return Ruling.of(judge_mcp(request, settings)).assuming(
+            "The MCP server runs, and the config spells the tool as the server does: Codex shows `a-b` as `a_b`."
+        )
+    if name in _RESOURCE_TOOLS and not settings.values.get("mcp_servers"):
+        raise Unmodelled("this tool is offered only beside an MCP server, and no config given has one")
     if name in _UNGATED_TOOLS:
         return Ruling.of(Check(name, "allow", "nothing gates this tool"))
     if name == "exec":

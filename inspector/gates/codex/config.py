@@ -1,32 +1,23 @@
 """Codex's effective settings, which hang on whether the project is trusted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from inspector.gates.codex import sandbox
 from inspector.gates.codex.rules import Policy
+from inspector.gates.codex.validity import POLICIES, SWITCHES, check_file, check_hooks_file, check_servers
 from inspector.gates.formats import Malformed, Parsed, dig, merged, read_json, read_toml, table
-from inspector.gates.hooks import Hook, read_hooks
+from inspector.gates.hooks import Hook, is_awaited, read_hooks
 from inspector.gates.model import SCOPES, Config, Remarks, Rule, Unmodelled, quoted
 from inspector.model.diagnoses import Decision
 from inspector.model.text import Place, Source, Span
 from inspector.model.values import Json
-from inspector.model.wording import listed
 
-POLICIES = ("on-request", "on-failure", "never")
-_SWITCHES = ("sandbox_approval", "rules", "mcp_elicitations")
 _SETTING_LINE = re.compile(r"^(approval_policy|sandbox_mode|default_permissions)\b", re.MULTILINE)
 _SHELL_FEATURES = ("shell_tool", "unified_exec", "hooks", "codex_hooks")
-_MCP_MODES = ("auto", "prompt", "writes", "approve")
-_SETTING_TYPES = {
-    **dict.fromkeys(("model", "model_reasoning_effort", "default_permissions", "web_search"), str),
-    **dict.fromkeys(("projects", "permissions", "mcp_servers", "features", "sandbox_workspace_write"), dict),
-    **dict.fromkeys(("notify", "sandbox_workspace_write.writable_roots"), list),
-    **dict.fromkeys(("sandbox_workspace_write.network_access", "sandbox_workspace_write.exclude_slash_tmp"), bool),
-}
-_SERVER_TYPES = {"command": str, "enabled": bool, **dict.fromkeys(("args", "enabled_tools", "disabled_tools"), list)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,14 +62,18 @@ class Settings:
         """`flag` is a sandbox mode or an approval policy, given on Codex's command line."""
         self.remarks = Remarks()
         self.hooks: list[Hook] = []
+        self.prompt_hooks: list[Hook] = []
         self.values: dict[str, Json] = {}
         self._layers: list[Parsed] = []  # weakest first
+        self.unloaded_servers: set[str] = set()  # those in an untrusted project's file
         rule_files = []
         for config in sorted(configs, key=lambda one: SCOPES.index(one.scope)):
             source = Source(config.text, config.name)
             if config.scope in ("project", "local") and trust != "trusted":
                 message = f"{config.title} is not loaded: the user's config does not trust this project"
                 self.remarks.ignored(message, source.place(Span(0, 1)))
+                with suppress(Malformed):
+                    self.unloaded_servers |= table(read_toml(config).get("mcp_servers")).keys()
             elif kind_of(config) == "rules":
                 rule_files.append(config)
                 if line := _SETTING_LINE.search(config.text):
@@ -86,6 +81,10 @@ class Settings:
                     self.remarks.not_modelled(message, source.place(Span(*line.span())), may_allow=True)
             else:
                 self._read(config)
+        try:
+            check_servers(table(self.values.get("mcp_servers")), self.place)
+        except Malformed as error:
+            self.remarks.stops_harness(f"{error}, so Codex does not start", error.place)
         self.policy = Policy(rule_files, self.remarks)
         self.approval = self._approval(trust, flag)
         self.sandbox = self._sandbox(trust, flag)
@@ -96,13 +95,15 @@ class Settings:
     def _read(self, config: Config) -> None:
         is_hooks = kind_of(config) == "hooks"
         try:
-            parsed = read_json(config) if is_hooks else _checked(read_toml(config))
+            parsed = read_json(config) if is_hooks else read_toml(config)
+            (check_hooks_file if is_hooks else check_file)(parsed)
         except Malformed as error:
             report = self.remarks.malformed if is_hooks else self.remarks.stops_harness
             effect = "none of its hooks run" if is_hooks else "Codex does not start"
             report(f"{config.title} is invalid ({error}), so {effect}", error.place)
             return
-        self.hooks += read_hooks(parsed)
+        self.hooks += read_hooks(parsed, _heeds, "hooks", "PreToolUse")
+        self.prompt_hooks += read_hooks(parsed, _heeds, "hooks", "PermissionRequest")
         if not is_hooks:
             self._layers.append(parsed)
             self.values = merged(self.values, parsed.value)
@@ -133,7 +134,7 @@ class Settings:
             (flag, None) if flag in POLICIES else (self.values.get("approval_policy"), self.place("approval_policy"))
         )
         if isinstance(given, dict):
-            return Approval("granular", place, tuple(one for one in _SWITCHES if not dig(given, "granular", one)))
+            return Approval("granular", place, tuple(one for one in SWITCHES if not dig(given, "granular", one)))
         if given is None:
             return Approval("untrusted" if trust == "untrusted" else "on-request")
         return Approval("never" if given == "never" else "on-request", place)
@@ -152,34 +153,11 @@ class Settings:
                     self.remarks.not_modelled(str(error), place, may_allow=True)
             elif mode := layer.get("sandbox_mode"):
                 return sandbox.of_mode(mode, layer.place("sandbox_mode"), self.values)
-        if profiles := table(self.values.get("permissions")):
+        if (profiles := table(self.values.get("permissions"))) and "default_permissions" not in self.values:
             message = "a `[permissions]` profile is defined and `default_permissions` is not, so Codex does not start"
             self.remarks.stops_harness(message, self.place("permissions", next(iter(profiles))))
         return sandbox.of_mode("workspace-write" if trust else "read-only", None, self.values)
 
 
-def _checked(parsed: Parsed) -> Parsed:
-    policy, place = parsed.get("approval_policy"), parsed.place("approval_policy")
-    if isinstance(policy, dict):
-        if not all(isinstance(dig(policy, "granular", switch), bool) for switch in _SWITCHES):
-            raise Malformed("a granular policy needs `sandbox_approval`, `rules` and `mcp_elicitations`", place)
-    elif policy == "untrusted":
-        raise Malformed("the policy `untrusted` now comes only from a project's `trust_level`", place)
-    elif policy not in (None, *POLICIES):
-        raise Malformed("`approval_policy` must be on-request, never or a granular table", place)
-    if parsed.get("sandbox_mode") not in (None, *sandbox.MODES):
-        raise Malformed(f"`sandbox_mode` must be one of {', '.join(sandbox.MODES)}", parsed.place("sandbox_mode"))
-    if parsed.get("profile") and parsed.config.scope == "user":
-        raise Malformed("`profile` is no longer a setting: use `--profile` and its own file", parsed.place("profile"))
-    parsed.check_types(_SETTING_TYPES)
-    for name, server in table(parsed.get("mcp_servers")).items():
-        parsed.check_types(_SERVER_TYPES, "mcp_servers", name)
-        modes = [dig(tool, "approval_mode") for tool in table(dig(server, "tools")).values()]
-        if any(mode not in (None, *_MCP_MODES) for mode in (dig(server, "default_tools_approval_mode"), *modes)):
-            raise Malformed(f"an approval mode must be {listed(_MCP_MODES, 'or')}", parsed.place("mcp_servers", name))
-    for folder, project in table(parsed.get("projects")).items():
-        if not isinstance(project, dict) or project.get("trust_level") not in (None, "trusted", "untrusted"):
-            raise Malformed(
-                "`trust_level` must be trusted or untrusted", parsed.place("projects", folder, "trust_level")
-            )
-    return parsed
+def _heeds(hook: Mapping[str, Json]) -> bool:
+    return hook.get("type") not in ("prompt", "agent") and is_awaited(hook)

@@ -12,26 +12,27 @@ from inspector.model.values import Json
 def judge_mcp(request: Request, settings: Settings) -> Check:
     name = request.name
     servers = table(settings.values.get("mcp_servers"))
-    server = max((one for one in servers if _plain(name).startswith(f"mcp__{_plain(one)}__")), key=len, default=None)
+    known = (*servers, *sorted(settings.unloaded_servers))
+    server = max((one for one in known if _plain(name).startswith(f"mcp__{_plain(one)}__")), key=len, default=None)
+    if server and server not in servers:
+        return Check(name, "deny", "only the project's config has this server, and the project is not trusted")
     server = server or name.split("__")[1]
     tool = name[len(f"mcp__{server}__") :]
     options = table(servers.get(server))
     if key := _removed_by(options, tool):
         rule = Rule(key, "deny", settings.place("mcp_servers", server, key))
         return Check(name, "deny", f"`{key}` removes this tool, so the call fails as unknown", rule)
-    if settings.approval.name == "never" and not settings.sandbox.confines:
+    if settings.approval.name == "never" and settings.sandbox.writes_anywhere:
         return Check(
             name,
             "allow",
             "with full access and the policy `never`, MCP tools just run",
             settings.approval.rule("allow"),
         )
-    tool = next((one for one in table(options.get("tools")) if _plain(one) == _plain(tool)), tool)
+    tool = next((one for one in table(options.get("tools")) if _names(one, tool)), tool)
     check = _by_mode(request, settings, server, tool)
     if check.decision == "ask" and settings.approval.name == "never":
         return Check(name, "deny", f"{check.reason}, and the policy is `never`", settings.approval.rule("deny"))
-    if check.decision == "ask" and settings.approval.refuses("mcp_elicitations"):
-        return Check(name, "unknown", f"{check.reason}, and what `mcp_elicitations = false` then does is not modelled")
     return check
 
 
@@ -40,12 +41,17 @@ def _plain(name: str) -> str:
     return re.sub(r"\W", "_", name, flags=re.ASCII)
 
 
+def _names(written: str, tool: str) -> bool:
+    """The config must spell a tool as its server does, and a call may show either spelling."""
+    return tool in (written, _plain(written))
+
+
 def _removed_by(options: Mapping[str, Json], tool: str) -> str | None:
     if options.get("enabled") is False:
         return "enabled"
-    if _plain(tool) in map(_plain, strings(options.get("disabled_tools"))):
+    if any(_names(one, tool) for one in strings(options.get("disabled_tools"))):
         return "disabled_tools"
-    if "enabled_tools" in options and _plain(tool) not in map(_plain, strings(options["enabled_tools"])):
+    if "enabled_tools" in options and not any(_names(one, tool) for one in strings(options["enabled_tools"])):
         return "enabled_tools"
     return None
 
@@ -63,9 +69,8 @@ def _by_mode(request: Request, settings: Settings, server: str, tool: str) -> Ch
         return Check(
             name, "unknown", "it hangs on the tool's annotations: give the server's `tools/list` as definitions"
         )
-    destructive = hints.get("destructiveHint")
-    if hints.get("readOnlyHint") is True and (mode == "writes" or destructive is not True):
+    if hints.get("readOnlyHint") is True:
         return Check(name, "allow", "the server marks the tool read-only")
-    if mode == "auto" and destructive is False and hints.get("openWorldHint") is False:
+    if mode == "auto" and hints.get("destructiveHint") is False and hints.get("openWorldHint") is False:
         return Check(name, "allow", "the server marks the tool neither destructive nor open-world")
     return Check(name, "ask", "the tool's annotations do not mark it harmless, so it needs approval", grant=grant)

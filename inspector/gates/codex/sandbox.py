@@ -31,6 +31,10 @@ class Sandbox:
         return self.mode != "danger-full-access"
 
     @property
+    def writes_anywhere(self) -> bool:
+        return not self.confines or (("/", "write") in self.entries and all(a == "write" for _, a in self.entries))
+
+    @property
     def denies_reads(self) -> bool:
         return any(access in ("deny", "none") for _, access in self.entries)
 
@@ -89,7 +93,14 @@ def _entries(filesystem: Mapping[str, Json]) -> Iterator[tuple[str, str]]:
         folder = "." if key in _WORKSPACE else _SPECIAL_PATHS.get(key, key)
         if folder.startswith(":"):
             raise Unmodelled(f"the special path {quoted(key)} is not modelled")
+        if key not in _WORKSPACE and not folder.startswith(("/", "~")):
+            raise ValueError(f"the path {quoted(key)} must be absolute, or stand under `:workspace_roots`")
         for inner, access in (value if isinstance(value, dict) else {".": value}).items():
             if access not in _ACCESS:
                 raise ValueError(f"the access to {quoted(key)} must be read, write or deny")
-            yield f"{folder}/{inner}", access
+            if inner.startswith("/") or ".." in inner.split("/"):
+                raise ValueError(f"the path {quoted(inner)} must lie inside {quoted(key)}")
+            path = folder if inner == "." else f"{folder}/{inner}"
+            if access in ("read", "write") and set(path.removesuffix("/**")) & set("*?["):
+                raise ValueError(f"a glob can only deny, and {quoted(path.removeprefix('./'))} gives {access} access")
+            yield path, access

@@ -258,6 +258,9 @@ def _method(holder: Any, name: str, arguments: list[Any]) -> Any:
     match holder, name, arguments:
         case str(), "split", [] | [str()] if "" not in arguments:
             return holder.split(*arguments)
+        case str(), "join", [list(items)] if all(isinstance(item, str) for item in items):
+            if sum(len(holder) + len(item) for item in items) <= _BUDGET:
+                return holder.join(items)
         case dict(), "items" | "keys" | "values", []:
             return list({"items": holder.items, "keys": holder.keys, "values": holder.values}[name]())
         case list(), "append", [item]:

@@ -11,7 +11,7 @@ from inspector.gates.model import Check, Config, Gate, Remarks, Request, Ruling,
 _ESCALATING_TOOLS = ("bash", "write", "edit", "run_code")
 _SHIPPED_TOOLS = {
     *(tool for tools in TOOL_ROWS.values() for tool in tools),
-    *("create_goal", "get_goal", "update_goal", "exit_plan_mode", "job_kill", "job_list", "job_output", "workflow"),
+    *("exit_plan_mode", "workflow", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"),
     *("subagent", "subagent_fork", "list_agents", "interrupt_agent", "send_message", "working_directory"),
 }
 
@@ -23,6 +23,7 @@ class DeepSeek(Gate):
     modes = SANDBOX_MODES
     assumptions = (
         "No plugin adds a guard, and the preset did not change during the session.",
+        "The other rows' settings are valid: a row with one that is not fails to load.",
         "Someone can answer a prompt: in a headless run or a subagent, an ask fails.",
         "A file was read before it is changed, a sandbox backend exists, and no path is a symlink.",
     )
@@ -46,7 +47,7 @@ class DeepSeek(Gate):
         if tools_mode.value == "ptc" and request.name != "run_code" and not request.nested:
             reason = "in PTC mode only `run_code` may be called directly"
             return Ruling.of(Check(request.name, "deny", reason, tools_mode.rule("deny")))
-        outputs, unseen = hooks.consult(self.settings.hooks, session.hook_outputs, request.name)
+        outputs, unseen = hooks.consult(self.settings.hooks, self.configs, session.hook_outputs, request.name)
         answers = [hooks.answer(output, lenient=True) for output in outputs if self.settings.hooks]
         if stop := hooks.said(answers, "deny") or hooks.said(answers, "ask"):
             ruling = Ruling.of(stop)
@@ -74,6 +75,8 @@ class DeepSeek(Gate):
             ruling = Ruling.of(Check(subject, "allow", "dsh has no rules on what is run; only the sandbox limits it"))
             confined = f"inside the {sandbox.value} sandbox, where a forbidden write fails"
             return replace(ruling, sandbox="with no sandbox" if sandbox.value == "danger-full-access" else confined)
+        if name.startswith("mcp__") and self.settings.may_lack_server(name):
+            return Ruling.of(Check(name, "unknown", "no patch given mounts this MCP server with a transport"))
         if name.startswith("mcp__"):
             ruling = Ruling.of(Check(name, "allow", "MCP tools are not gated, and run outside the sandbox"))
             return ruling.assuming("The MCP server is mounted, and has this tool.")
@@ -87,7 +90,9 @@ def _escalation(request: Request, sandbox: Setting) -> Check | None:
     wanted = request.arguments.get("sandbox_permissions")
     justification = request.arguments.get("justification")
     justified = isinstance(justification, str) and bool(justification.strip())
-    if (wanted is None and justification is None) or (request.name == "bash" and wanted == sandbox.value):
+    if wanted is None and (justification is None or (request.name == "bash" and not justified)):
+        return None
+    if request.name == "bash" and wanted == sandbox.value != "read-only":
         return None
     if wanted is None or not justified:
         return Check("escalation", "deny", "`sandbox_permissions` and a `justification` must come together")

@@ -20,8 +20,11 @@ TOOL_ROWS = {
     "tool-web": ("web_fetch", "web_search"),
     "tool-todo": ("todo_write",),
     "tool-skill": ("skill",),
+    "tool-jobs": ("job_kill", "job_list", "job_output"),
+    "tool-goal": ("create_goal", "get_goal", "update_goal"),
 }
 _GATE_ROWS = ("sandbox-policy", "approval", "permission", "tools")
+_PLUGIN_OF = {"approval": "user-approval", "permission": "permission-presets"}  # the others are named like their rows
 _HARMLESS_ROWS = ("session-", "llm-", "agent-default-model")
 _HOOK_PLUGIN = "@deepseek-ai/dsh-hooks-claude-code"
 _MCP_PLUGIN = "@deepseek-ai/dsh-mcp-client"
@@ -59,7 +62,7 @@ class Settings:
             try:
                 self._apply(read_yaml(config))
             except Malformed as error:
-                message = f"{config.title} is invalid ({error}), and we do not know what dsh then runs with"
+                message = f"{config.title} is invalid ({error}), and dsh does not start if it cannot parse a patch"
                 self.remarks.malformed(message, error.place)
                 self.remarks.fatal = Check("config", "unknown", message)
         for name, row in self.rows.items():
@@ -98,10 +101,18 @@ class Settings:
                 return Rule(f"{name}: disabled", "deny", row.place)
         return None
 
+    def may_lack_server(self, tool: str) -> bool:
+        """Patches that mount no MCP server at all are taken to leave that to another."""
+        mounts = [table(row.config) for row in self.rows.values() if row.plugin == _MCP_PLUGIN]
+        started = (one.get("serverName") for one in mounts if "transport" in one and one.keys() & {"command", "url"})
+        return bool(mounts) and not any(tool.startswith(f"mcp__{server}__") for server in started)
+
     def _value(self, row_name: str, key: str) -> Json:
         config = self.rows[row_name].config if row_name in self.rows else None
         if isinstance(config, Code) or isinstance(dig(config, key), Code):
             raise Unmodelled(f"`{key}` of the row `{row_name}` is code (`!!js`), which we do not run")
+        if not isinstance(config, dict | None):
+            raise Unmodelled(f"`config` of the row `{row_name}` is not a set of keys and values, so it may not load")
         return dig(config, key)
 
     def _setting(self, name: str, row_name: str, key: str, shipped: str, fallback: str) -> Setting:
@@ -120,12 +131,23 @@ class Settings:
                     row.disabled = new.get("disabled", False)
                     self.rows[str(new.get("id") or f"inserted row {len(self.rows) + 1}")] = row
             elif isinstance(name := dig(entry, "id"), str):
-                row = self.rows.setdefault(name, Row(None))
-                row.place = parsed.place(index)
-                row.config = entry.get("config", row.config)
-                row.disabled = entry.get("disabled", row.disabled)
+                self._patch_row(name, entry, parsed.place(index))
             else:
-                raise Malformed("an entry needs an `id`, or a list under `insert`", parsed.place(index))
+                self.remarks.ignored(
+                    "this entry is skipped: it needs an `id`, or an `insert` list", parsed.place(index)
+                )
+
+    def _patch_row(self, name: str, entry: dict[str, Json], place: Place | None) -> None:
+        row = self.rows.setdefault(name, Row(None))
+        shipped = name in _GATE_ROWS or name in TOOL_ROWS
+        plugin = row.plugin or (shipped and f"@deepseek-ai/dsh-{_PLUGIN_OF.get(name, name)}")
+        if plugin and entry.get("name") not in (None, plugin):
+            self.remarks.ignored(f"this entry is skipped: the row's `name` is {quoted(str(plugin))}", place)
+            return
+        row.place = place
+        row.disabled = entry.get("disabled", row.disabled)
+        if "config" in entry:
+            row.config = {} if entry["config"] is None else entry["config"]
 
     def _review(self, name: str, row: Row) -> None:
         if row.plugin:
@@ -164,10 +186,12 @@ class Settings:
 
     def _read_hooks(self, config: Config) -> None:
         try:
-            hooks = read_hooks(read_json(config))
+            parsed = read_json(config)
         except Malformed as error:
             self.remarks.malformed(f"{config.title} is invalid ({error}), so none of its hooks run", error.place)
             return
+        path = ("hooks", "PreToolUse") if "hooks" in parsed.value else ("PreToolUse",)
+        hooks = read_hooks(parsed, lambda hook: hook.get("type", "command") == "command", *path)
         self.hooks += hooks
         for hook in dict.fromkeys(hooks):
             for name in hook.matcher.split("|"):

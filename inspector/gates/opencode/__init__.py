@@ -70,6 +70,8 @@ class OpenCode(Gate):
             raise Unmodelled(
                 f"{quoted(tool)} is neither a tool that OpenCode ships nor an MCP tool named `server_tool`"
             )
+        if tool not in BUILT_IN_TOOLS and (ban := self.settings.server_ban(tool)):
+            return Ruling.of(*checks, ban)
         if tool not in BUILT_IN_TOOLS:
             return ruling.assuming(f"{quoted(tool)} is an MCP tool that OpenCode has loaded.")
         return ruling

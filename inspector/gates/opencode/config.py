@@ -7,7 +7,8 @@ from difflib import get_close_matches
 from typing import TypeAlias
 
 from inspector.gates.formats import Malformed, Parsed, dig, merged, read_json, read_yaml, table
-from inspector.gates.model import Config, Remarks, Rule, Unmodelled, quoted
+from inspector.gates.model import Check, Config, Remarks, Rule, Unmodelled, quoted
+from inspector.gates.opencode.validity import check_agent, check_file, server_starts
 from inspector.gates.patterns import matches_stars
 from inspector.model.diagnoses import Decision
 from inspector.model.text import Place
@@ -16,11 +17,6 @@ from inspector.model.values import Json
 _ACTIONS: Mapping[str, Decision] = {"allow": "allow", "ask": "ask", "deny": "deny"}
 _ACTION_ONLY = ("webfetch", "websearch", "todowrite", "question", "doom_loop")
 _GATED = ("bash", "edit", "read", "external_directory", *_ACTION_ONLY)
-_SETTING_TYPES = {
-    **dict.fromkeys(("model", "share", "default_agent"), str),
-    **dict.fromkeys(("instructions", "plugin"), list),
-    **dict.fromkeys(("agent", "mcp", "provider", "tools"), dict),
-}
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n.*?\n(?=---)", re.DOTALL)
 _DATA = "~/.local/share/opencode"
 _OUTSIDE = {"*": "ask", "/tmp/opencode/*": "allow", f"{_DATA}/tool-output/*": "allow"}
@@ -81,6 +77,10 @@ class Settings:
         self.permission: Permissions = {}
         self.agents: dict[str, Permissions] = {}
         self.disabled_agents: set[str] = set()
+        self.servers: dict[str, Json] = {}
+        self._server_places: dict[str, Place | None] = {}
+        self._modes = {"general": "subagent", "explore": "subagent"}
+        self._default_place: Place | None = None
         self._tools: Permissions = {}
         for config in sorted(configs, key=_strength):
             try:
@@ -92,6 +92,9 @@ class Settings:
                 message = f"{config.title} is invalid ({error}), so OpenCode does not start"
                 self.remarks.stops_harness(message, error.place)
         self.permission = merged(self._tools, self.permission)
+        if self._modes.get(self.default_agent) == "subagent":
+            message = f"{quoted(self.default_agent)} is a subagent, and with one as the default a session may not start"
+            self.remarks.not_modelled(message, self._default_place)
 
     def entries(self, agent: str, home: str) -> list[Entry]:
         if agent not in _BUILT_IN_AGENTS and agent not in self.agents:
@@ -101,26 +104,35 @@ class Settings:
         layers = (_DEFAULTS, _BUILT_IN_AGENTS.get(agent, {}), self.permission, self.agents.get(agent, {}))
         return [entry for layer in layers for entry in _entries(layer, home)]
 
+    def server_ban(self, tool: str) -> Check | None:
+        """For a tool whose MCP server is not started, or may not be."""
+        owners = (name for name in self.servers if tool.startswith(re.sub(r"[^A-Za-z0-9_-]", "_", name) + "_"))
+        if (name := max(owners, key=len, default=None)) is None:
+            return None
+        if self.servers[name].get("enabled") is False:
+            rule = Rule("enabled: false", "deny", self._server_places[name])
+            return Check(tool, "deny", f"the MCP server {quoted(name)} is turned off", rule)
+        if not server_starts(self.servers[name]):
+            return Check(tool, "unknown", f"no config given says how to start the MCP server {quoted(name)}")
+        return None
+
     def _read(self, parsed: Parsed) -> None:
-        parsed.check_types(_SETTING_TYPES)
+        check_file(parsed)
         for key in parsed.value:
             if key not in ("permission", "permissions") and (
                 key in _GATED or get_close_matches(key[:80], ["permission"], cutoff=0.8)
             ):
                 self.remarks.ignored(f"{quoted(key)} does nothing: rules go under `permission`", parsed.place(key))
         for name, server in table(parsed.get("mcp")).items():
-            if not table(server).keys() & {"type", "enabled"}:
-                raise Malformed(f"the MCP server {quoted(name)} needs a `type`", parsed.place("mcp", name))
+            self.servers[name] = merged(self.servers.get(name), server)
+            self._server_places[name] = parsed.place("mcp", name, "enabled")
         self._tools |= _legacy_tools(parsed)
         self.permission = self._merge(self.permission, self._permission(parsed))
         for section in ("agent", "mode"):  # `mode` is the older name
             for name in table(parsed.get(section)):
                 self._read_agent(name, parsed, section, name)
         if isinstance(agent := parsed.get("default_agent"), str):
-            self.default_agent = agent
-            if agent in ("general", "explore"):
-                message = f"`{agent}` is a subagent, and with one as `default_agent` a session may not start"
-                self.remarks.not_modelled(message, parsed.place("default_agent"))
+            self.default_agent, self._default_place = agent, parsed.place("default_agent")
         if parsed.get("plugin"):
             message = "the config loads plugins, whose code can block or rewrite any call"
             self.remarks.not_modelled(message, parsed.place("plugin"))
@@ -138,6 +150,9 @@ class Settings:
         self._read_agent(str(name), parsed)
 
     def _read_agent(self, name: str, parsed: Parsed, *path: str) -> None:
+        check_agent(parsed, *path)
+        if mode := parsed.get(*path, "mode"):
+            self._modes[name] = mode
         if parsed.get(*path, "disable") is True:
             self.disabled_agents.add(name)
         own = _legacy_tools(parsed, *path) | self._permission(parsed, *path)
