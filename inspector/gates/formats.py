@@ -214,8 +214,8 @@ class _YamlReader:
                 return None
             case "bool", str(text):  # YAML 1.2, as the harnesses read it: `yes` and `off` are strings
                 return {"true": True, "false": False}.get(text.lower(), text)
-            case "int" | "float", str(text) if re.fullmatch(r"-?(0|[1-9][0-9]{0,15})(\.[0-9]+)?", text):
-                return json.loads(text)
+            case "int" | "float", str(text) if re.fullmatch(r"[-+]?(\d{1,15}|\d*\.\d+|\d+\.)", text):
+                return float(text) if "." in text else int(text)
             case "str" | "int" | "float" | "timestamp", str(text):
                 return text
         return Code()

@@ -257,6 +257,7 @@ def test_the_items_of_a_log_are_judged_like_the_calls_behind_them(codex):
         'approvals_reviewer = "me"',
         "model_context_window = true",
         "notify = [1]",
+        'skills.config = [{ path = "/a" }]',
         'model_provider = "corp"',
         'model_providers.a = { name = "a", wire_api = "chat" }',
         'profiles.a.sandbox_mode = "full"',
@@ -288,6 +289,14 @@ def test_a_profile_s_writable_folders_keep_their_protected_ones(codex):
 def test_the_rule_for_an_unsplit_script_holds_wherever_the_shell_is(codex):
     rule = codex().shell("rm -f *.o").proposal.config.text
     assert codex(rules=rule).run("rm -f *.o", shell="/usr/local/bin/bash") == "allow"
+
+
+def test_what_a_project_cannot_set_is_not_checked(harness):
+    files = {
+        "user/config.toml": 'projects."/home/dev/shop".trust_level = "trusted"',
+        "project/config.toml": "notify = 1",
+    }
+    assert harness("codex", files).run("ls") == "allow"
 
 
 def test_settings_that_codex_takes(codex):

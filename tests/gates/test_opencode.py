@@ -127,6 +127,7 @@ def test_a_disabled_agent_decides_nothing(opencode):
     "config",
     [
         {"share": "never"},
+        {"provider": {"a": {"models": {"b": {"limit": {"context": 1000}}}}}},
         {"autoupdate": "false"},
         {"mcp": {"db": {"type": "stdio", "command": "db"}}},
         {"mcp": {"db": {"type": "local", "command": "npx db"}}},
@@ -140,7 +141,7 @@ def test_a_mistyped_setting_stops_opencode(opencode, config):
     assert opencode(config).run("ls") == "deny"
 
 
-@pytest.mark.parametrize(("line", "decision"), [("tools: Read, Grep", "deny"), ("temperature: 0.1", "allow")])
+@pytest.mark.parametrize(("line", "decision"), [("tools: Read, Grep", "deny"), ("temperature: .1", "allow")])
 def test_an_agent_file_is_checked_even_if_another_agent_runs(harness, line, decision):
     assert harness("opencode", {"project/agents/docs.md": f"---\n{line}\n---\n"}).run("ls") == decision
 

@@ -98,8 +98,8 @@ def _entries(filesystem: Mapping[str, Json]) -> Iterator[tuple[str, str]]:
         for inner, access in (value if isinstance(value, dict) else {".": value}).items():
             if access not in _ACCESS:
                 raise ValueError(f"the access to {quoted(key)} must be read, write or deny")
-            if inner.startswith("/") or ".." in inner.split("/"):
-                raise ValueError(f"the path {quoted(inner)} must lie inside {quoted(key)}")
+            if inner.startswith(("/", "./")) or ".." in inner.split("/"):
+                raise ValueError(f"the path {quoted(inner)} must lie inside {quoted(key)}, with no `./` or `..`")
             path = folder if inner == "." else f"{folder}/{inner}"
             if access in ("read", "write") and set(path.removesuffix("/**")) & set("*?["):
                 raise ValueError(f"a glob can only deny, and {quoted(path.removeprefix('./'))} gives {access} access")

@@ -17,6 +17,7 @@ _FEATURES_WITH_OPTIONS = (
     *("guardianv2", "guardianv3", "multi_agent_v2", "network_proxy", "non_prefixed_mcp_tool_names"),
     *("runtime_agent_instances", "sleep_tool", "token_budget"),
 )
+_NOT_IN_A_PROJECT = ("notify", "model_provider", "model_providers", "profiles", "otel")
 _TRANSPORTS = {
     "command": ("args", "env", "env_vars", "cwd"),
     "url": ("bearer_token_env_var", "http_headers", "env_http_headers"),
@@ -63,6 +64,10 @@ _SHAPES: Mapping[str, Shape] = {
     **each(bool, "sandbox_workspace_write.network_access sandbox_workspace_write.exclude_slash_tmp"),
     **each(bool, "sandbox_workspace_write.exclude_tmpdir_env_var shell_environment_policy.ignore_default_excludes"),
     **each(bool, "tui.animations approval_policy.granular.*"),
+    **each(bool, "plugins.*.enabled apps.*.enabled skills.config.*.enabled notice.hide_full_access_warning"),
+    **each(int, "agents.max_depth model_providers.*.request_max_retries model_providers.*.stream_max_retries"),
+    "tui.alternate_screen": str,
+    "profiles.*.approval_policy": (*POLICIES, "untrusted", dict),
     "tui.notifications": (bool, list),
     "otel.exporter": ("none", "statsig", dict),
     "tools.web_search": (bool, dict),
@@ -81,7 +86,8 @@ _SHAPES: Mapping[str, Shape] = {
 
 
 def check_file(parsed: Parsed) -> None:
-    parsed.check_types(_SHAPES)
+    skipped = () if parsed.config.scope == "user" else _NOT_IN_A_PROJECT
+    parsed.check_types({path: shape for path, shape in _SHAPES.items() if path.partition(".")[0] not in skipped})
     policy, place = parsed.get("approval_policy"), parsed.place("approval_policy")
     if isinstance(policy, dict):
         if not all(isinstance(dig(policy, "granular", switch), bool) for switch in SWITCHES):
@@ -93,8 +99,11 @@ def check_file(parsed: Parsed) -> None:
     for name, value in table(parsed.get("features")).items():
         if not isinstance(value, bool) and not (isinstance(value, dict) and name in _FEATURES_WITH_OPTIONS):
             raise Malformed(f"the feature {quoted(name)} must be true or false", parsed.place("features", name))
+    for path, skill in parsed.find("skills", "config", "*"):
+        if dig(skill, "enabled") is None:
+            raise Malformed("an entry of `skills.config` needs `enabled`", parsed.place(*path))
     _check_hooks(parsed)
-    if parsed.config.scope == "user":  # a project's file cannot set these
+    if not skipped:
         if parsed.get("profile"):
             message = "`profile` is no longer a setting: use `--profile` and its own file"
             raise Malformed(message, parsed.place("profile"))

@@ -13,6 +13,8 @@ _SHAPES: Mapping[str, Shape] = {
     **each(str, "$schema shell model small_model username default_agent instructions.* provider.*.npm"),
     **each(bool, "snapshot autoshare compaction.auto compaction.prune mcp.*.enabled"),
     **each((bool, dict), "formatter lsp"),
+    **each(dict, "formatter.* lsp.*"),
+    **each(int, "server.port mcp.*.timeout"),
     "share": ("manual", "auto", "disabled"),
     "autoupdate": (bool, "notify"),
     "logLevel": ("DEBUG", "INFO", "WARN", "ERROR"),
@@ -32,6 +34,9 @@ def check_file(parsed: Parsed) -> None:
     for name, command in table(parsed.get("command")).items():
         if not isinstance(command.get("template"), str):
             raise Malformed(f"the command {quoted(name)} needs a `template`", parsed.place("command", name))
+    for path, limit in parsed.find("provider", "*", "models", "*", "limit"):
+        if not table(limit).keys() >= {"context", "output"}:
+            raise Malformed("a model's `limit` needs both `context` and `output`", parsed.place(*path))
     for name, server in table(parsed.get("mcp")).items():
         if "enabled" in server or server_starts(server):  # `enabled` alone is valid, whatever stands beside it
             continue
