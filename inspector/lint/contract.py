@@ -97,9 +97,7 @@ def _free_strings(tool: Tool) -> Iterator[Finding]:
     for name, schema in properties_of(tool.schema).items():
         remedy = _POWERFUL.get(name.lower().replace("_", ""))
         if remedy and _is_free_string(schema):
-            message = (
-                f"`{name}` takes any string, harmful ones too, so the host must check it. Consider {remedy}"
-            )
+            message = f"`{name}` takes any string, harmful ones too, so the host must check it. Consider {remedy}"
             yield _finding(
                 "free-string", "note", (*(tool.schema_path or ()), "properties", name), message, "any string"
             )
