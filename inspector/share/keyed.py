@@ -41,6 +41,7 @@ _LIST = re.compile(r"""["']?\s*+[:=]\s*+\[([^\[\]]{1,20000}+)""")
 _LISTED = re.compile(r"""["']value["']\s*+:\s*+["']([^"'\n]++)""")
 _LISTED_STRING = re.compile(r"""(["'])((?:(?!\1)[^\\\n]|\\.)++)\1""")
 _SCHEME = re.compile(r"(?:bearer|basic|token|digest|bot|negotiate|apikey) +", re.IGNORECASE)
+_NUMBER = re.compile(r"-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?")
 _VARIABLE = re.compile(r"(?:self|this|cls|args|config|settings|options|env|process\.env)\.[A-Za-z_][\w.]*")
 _SETTING_LINE = re.compile(r"""=(?P<bare>[^\s"'`\\$][^\s"'`\\]{0,300}+)(?<![;,)])(?=[\r\n"]|\Z)""")
 
@@ -102,7 +103,8 @@ def _values_of_key(text: str, word: re.Match[str]) -> Iterator[Hit]:
         # Code that passes a secret on, as in `password=self.password`, holds none.
         passed_on = group == "bare" and (value == key.rpartition(".")[2] or _VARIABLE.fullmatch(value))
         if not passed_on and not _is_harmless(key.lower(), value):
-            yield Hit(Span(start, end), NUMBER if group == "bare" and value.isdecimal() else kind, group == "quoted")
+            is_number = group == "bare" and _NUMBER.fullmatch(value)
+            yield Hit(Span(start, end), NUMBER if is_number else kind, group == "quoted")
 
 
 def _is_harmless(key: str, value: str) -> bool:

@@ -103,7 +103,8 @@ class _Redactor:
         self._found[text] = []
         for span, kind in _merged(self._hits(text)):
             value = flattened(text[span.start : span.end])
-            self._kinds.setdefault(value, kind)
+            if kind == NUMBER or value not in self._kinds:  # only a number can stand both in and out of quotes
+                self._kinds[value] = kind
             self._found[text].append(_Occurrence(span, value))
         for _, decoded in _base64_texts(text):
             self.learn(decoded)

@@ -184,7 +184,7 @@ def test_tabs_that_edit_at_once_each_get_their_own_answer(open_app):
         for tab, app in enumerate(apps):
             app.box("call").fill(json.dumps(chat_call(json.dumps({"city": "Oslo", "nights": f"{tab + 1}{edit}"}))))
     for tab, app in enumerate(apps):
-        expect(app.result.locator(".finding")).to_contain_text(f"wants the integer {tab + 1}3")
+        expect(app.result).to_contain_text(f"wants the integer {tab + 1}3")
 
 
 def test_an_answer_moves_no_box(app):

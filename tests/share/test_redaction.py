@@ -151,6 +151,11 @@ def test_equal_secrets_get_equal_placeholders_wherever_they_recur():
     }
 
 
+@pytest.mark.parametrize("number", ["-1", "12.5", "4e10"])
+def test_a_secret_number_stays_a_number(number):
+    assert redacted(f'{{"password": "{number}", "pin": {number}}}') == '{"password": "1000", "pin": 1000}'
+
+
 def test_options_own_text_and_kept_items():
     text = f"ops@corp.test C:\\Users\\alex\\a /home/alex/b acme password={WORD}"
     assert redacted(text, emails=True, homes=True, own=["acme"]) == (
