@@ -1,19 +1,16 @@
 """An Inspect case, read and judged: the one path that the page, `check` and exports all take."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from inspector.diagnosis import Triager, diagnose
 from inspector.diagnosis.run import RunSummary, summarise
+from inspector.gates import predict, read_setup
 from inspector.model.calls import Call, Reading
 from inspector.model.case import Case
 from inspector.model.diagnoses import Diagnosis, GatePrediction, Triage
 from inspector.model.limits import Bounded, unbounded
 from inspector.model.wording import counted, listed
 from inspector.readers import read
-
-if TYPE_CHECKING:
-    from inspector.gates import Setup
 
 Progress = Callable[[str, float], None]  # what is being done, and the fraction that is done
 
@@ -33,7 +30,7 @@ class Inspection:
         self.reading = reading
         self._bounded = bounded
         self._tool_name = case.options.get("tool")
-        self._setup = _gate_setup(case)
+        self._setup = read_setup(case)
         self._latest: tuple[int, Diagnosis] | None = None
         # A lone call goes straight to its full diagnosis.
         self.triages = self._triage(progress) if len(reading.calls) > 1 else []
@@ -63,11 +60,7 @@ class Inspection:
         return triages
 
     def _predict(self, call: Call) -> GatePrediction | None:
-        if self._setup is None:
-            return None
-        from inspector.gates import predict
-
-        return predict(call, self._setup)
+        return None if self._setup is None else predict(call, self._setup)
 
 
 def run_verdict(run: RunSummary) -> str:
@@ -80,11 +73,3 @@ def run_verdict(run: RunSummary) -> str:
     outcomes += [f"{denied:,} {'was' if denied == 1 else 'were'} denied"] if denied else []
     grouped = f": {counted(len(run.problems), 'problem')}" if len(run.problems) < run.failures else ""
     return f"Of {calls}, {listed(outcomes)}{grouped}."
-
-
-def _gate_setup(case: Case) -> "Setup | None":
-    if not (case.box("permissions") or case.box("hook") or any(name.startswith("gate-") for name in case.options)):
-        return None
-    from inspector.gates import read_setup
-
-    return read_setup(case)

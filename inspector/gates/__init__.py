@@ -7,7 +7,7 @@ from inspector.model.case import Case
 from inspector.model.diagnoses import GatePrediction
 
 if TYPE_CHECKING:
-    from inspector.gates.setup import Setup as Setup
+    from inspector.gates.setup import Setup
 
 
 def read_setup(case: Case) -> "Setup | None":

@@ -102,7 +102,7 @@ class History:
             if moved_on and mention.needs_result and not (mention.answered or self._shortened):
                 which = "this call" if told.id is None else f"the call `{told.id}`"
                 message = f"The conversation goes on without a result for {which}"
-                self._report(mention, "unanswered-call", _is_enforced(told), message, mention.at)
+                self._report(mention, "unanswered-call", is_enforced(told), message, mention.at)
 
     def severity(self, refused: bool) -> Severity:
         """Only of a request do we know that it is the whole of what was sent."""
@@ -125,7 +125,7 @@ class History:
             self._report(mention, "duplicate-result", format in (ANTHROPIC, BEDROCK), message, answer.at)
         elif format == answer.format and self._is_out_of_place(mention, answer):
             message = f"This call's result is out of place: {_WHERE_RESULTS_GO[format]}"
-            self._report(mention, "misplaced-result", _is_enforced(mention.told), message, answer.at)
+            self._report(mention, "misplaced-result", is_enforced(mention.told), message, answer.at)
 
     def _is_out_of_place(self, mention: _Mention, answer: Answer) -> bool:
         if answer.format == CHAT:
@@ -147,12 +147,9 @@ def repeated_id(call: Entry) -> Finding:
     return Finding("duplicate-call-id", "warning", Hop.FEEDBACK, message)
 
 
-def is_refused_orphan(answer: Answer) -> bool:
-    return answer.format in _ENFORCED and (answer.id is not None or answer.format == GEMINI)
-
-
-def _is_enforced(call: Entry) -> bool:
-    return call.format in _ENFORCED and (call.id is not None or call.format == GEMINI)
+def is_enforced(part: Entry | Answer) -> bool:
+    """Whether its provider refuses a request in which this call or result is not paired."""
+    return part.format in _ENFORCED and (part.id is not None or part.format == GEMINI)
 
 
 def _first_remark(content: Cursor) -> int | None:

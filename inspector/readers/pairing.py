@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from inspector.model.findings import Finding
 from inspector.model.wording import counted, listed, shortened
 from inspector.readers.fields import label_of
-from inspector.readers.history import History, is_refused_orphan, repeated_id
+from inspector.readers.history import History, is_enforced, repeated_id
 from inspector.readers.ledger import Entry, Ledger, Telling
 from inspector.readers.result_shapes import Answer
 from inspector.syntax.document import Cursor
@@ -116,5 +116,5 @@ class Pairing:
         label = answer.id or answer.name
         which = f"The result for `{label}`" if label else "A result"
         message = f"{which} answers no call {'before it in this request' if history else 'in this input'}"
-        severity = history.severity(is_refused_orphan(answer)) if history else "warning"
+        severity = history.severity(is_enforced(answer)) if history else "warning"
         self._ledger.report_orphan(message, answer.at, severity)

@@ -13,7 +13,7 @@ from inspector.model.calls import Arguments
 from inspector.model.text import Joined, Passage
 from inspector.model.values import Json, Path
 from inspector.readers.containers import as_written, read_again
-from inspector.readers.fields import NO_ARGUMENTS, content_text
+from inspector.readers.fields import NO_ARGUMENTS, content_text, written_arguments
 from inspector.syntax.document import Cursor, Document
 from inspector.syntax.strict import load
 
@@ -133,10 +133,6 @@ class Fragments:
 
     def arguments(self) -> Arguments | None:
         return Arguments("text", "".join(self._texts), partial(_join, self._spots)) if self._texts else None
-
-
-def written_arguments(passage: Passage) -> Arguments:
-    return Arguments("text", passage.text, lambda: passage)
 
 
 def parse_quickly(text: str) -> Json:

@@ -7,8 +7,8 @@ from inspector.model.calls import Arguments
 from inspector.model.text import Passage, Span
 from inspector.readers.containers.extents import closed_end, has_debris
 from inspector.readers.containers.kinds import document_of
-from inspector.readers.fields import NO_ARGUMENTS, label_of, member, text_arguments, value_arguments
-from inspector.readers.model_text.parts import Read, TextCall, as_text, malformed, next_token
+from inspector.readers.fields import NO_ARGUMENTS, label_of, member, text_arguments, value_arguments, written_arguments
+from inspector.readers.model_text.parts import Read, TextCall, malformed, next_token
 from inspector.syntax.document import Cursor
 from inspector.syntax.strict import is_strict
 
@@ -26,7 +26,7 @@ _AFTER_ARGUMENTS = re.compile(r"""(?:\s*+,\s*+["']\w+["']\s*+:\s*+["'][^"'\n]*+[
 def arguments_after(passage: Passage, start: int) -> tuple[Arguments, int]:
     """The JSON that follows a name, sound or broken, and its end."""
     span = _body(passage.text, start)
-    return as_text(passage.slice(span)) if span.start < span.end else NO_ARGUMENTS, span.end
+    return written_arguments(passage.slice(span)) if span.start < span.end else NO_ARGUMENTS, span.end
 
 
 def named_calls(passage: Passage, start: int, format: str) -> Read:
@@ -92,7 +92,7 @@ def _broken_call(body: Passage, format: str) -> TextCall:
     key = _ARGUMENTS.search(text)
     if key is None:
         name = _NAME.search(text)
-        return TextCall(format, name and name[1], as_text(body))
+        return TextCall(format, name and name[1], written_arguments(body))
     end = closed_end(text, key.end()) if text.startswith("{", key.end()) else None
     if end is None or not _AFTER_ARGUMENTS.fullmatch(text, end):
         end = len(text) - text.endswith("}}") if end is None else len(text.removesuffix("}"))
@@ -101,4 +101,4 @@ def _broken_call(body: Passage, format: str) -> TextCall:
     name, call_id = _NAME.search(around), _ID.search(around)
     sound = is_strict(arguments.text)
     findings = (malformed(body, whole, "The object around the name and the arguments is not JSON"),) if sound else ()
-    return TextCall(format, name and name[1], as_text(arguments), call_id and call_id[1], findings)
+    return TextCall(format, name and name[1], written_arguments(arguments), call_id and call_id[1], findings)

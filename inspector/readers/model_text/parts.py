@@ -53,10 +53,6 @@ def next_token(text: str, position: int) -> int:
     return found.start() if found else len(text)
 
 
-def as_text(passage: Passage) -> Arguments:
-    return Arguments("text", passage.text, lambda: passage)
-
-
 def malformed(passage: Passage, span: Span, fault: str) -> Finding:
     message = f"{fault}, so a server's tool parser would refuse this call"
     return Finding("malformed-call", "error", Hop.PARSE, message, place=passage.place(span))

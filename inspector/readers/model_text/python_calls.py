@@ -4,8 +4,8 @@ import re
 
 from inspector.model.text import Passage, Span
 from inspector.readers.containers.kinds import document_of
-from inspector.readers.fields import value_arguments
-from inspector.readers.model_text.parts import Read, TextCall, as_text, malformed, next_token
+from inspector.readers.fields import value_arguments, written_arguments
+from inspector.readers.model_text.parts import Read, TextCall, malformed, next_token
 from inspector.syntax.prints import Print, holds_lost, translate
 
 LLAMA = "Llama text"
@@ -26,7 +26,7 @@ def python_calls(passage: Passage, start: int, marked: bool = True) -> Read:
             end, fault = next_token(text, call.end()), "The call is cut off, or is not valid Python"
         span = Span(call.start("name"), end)
         if fault:
-            arguments = as_text(passage.slice(Span(call.end() - 1, end)))
+            arguments = written_arguments(passage.slice(Span(call.end() - 1, end)))
         findings = (malformed(passage, span, fault),) if fault else ()
         read.parts.append(TextCall(LLAMA, name, arguments, None, findings, name != call["name"], marked))
         read = Read(end, read.parts)

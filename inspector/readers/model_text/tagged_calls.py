@@ -8,7 +8,8 @@ from inspector.model.findings import Finding, Hop
 from inspector.model.text import Derived, Joined, Passage, Span
 from inspector.model.values import Json
 from inspector.model.wording import listed
-from inspector.readers.model_text.parts import Parameter, as_text
+from inspector.readers.fields import written_arguments
+from inspector.readers.model_text.parts import Parameter
 from inspector.syntax.layers import Rewriter
 from inspector.syntax.prints import Print, holds_lost, translate
 from inspector.syntax.strict import is_strict, load
@@ -87,7 +88,11 @@ def typed_arguments(parameters: tuple[Parameter, ...], schema: Json) -> tuple[Ar
     if not parameters or parameters[-1].whole:
         parts.append(_beside(parameters[-1].value, "}") if parameters else Passage("{}"))
     passage = Joined(parts, "parameter tags")
-    arguments = Arguments("value", load(passage.text), lambda: passage) if is_strict(passage.text) else as_text(passage)
+    arguments = (
+        Arguments("value", load(passage.text), lambda: passage)
+        if is_strict(passage.text)
+        else written_arguments(passage)
+    )
     message = f"This markup has no types, and there is no schema to give them: {listed(guessed)} may also be text"
     return arguments, (Finding("types-guessed", "note", Hop.PARSE, message),) if guessed else ()
 
