@@ -2,7 +2,7 @@
 
 import { select } from "./boxes.js";
 import { announce, notify } from "./notices.js";
-import { chooseFinding, currentCase, openCase, setOptions, showView } from "./state.js";
+import { chooseFinding, currentCase, openCase, setOptions, showTool, showView } from "./state.js";
 
 export async function copyText(text, button) {
   try {
@@ -37,11 +37,13 @@ const waiting = [];
 const isBusy = () => document.querySelector(".view:not([hidden]) > .result").ariaBusy === "true";
 const controlFor = (key) => [...document.querySelectorAll(".view:not([hidden]) [data-key]")].find((c) => c.dataset.key === key);
 
+const press = (button) => ("tool" in button.dataset ? showTool(button.dataset.tool) : setOptions({ [button.name]: button.value }));
+
 function takeSteps(...keys) {
   waiting.push(...keys);
   while (waiting.length && !isBusy()) {
     const button = controlFor(waiting.shift());
-    if (button && !button.disabled) setOptions({ [button.name]: button.value });
+    if (button && !button.disabled) press(button);
   }
 }
 
@@ -51,7 +53,7 @@ for (const name of ["case:shown", "htmx:sendError"]) document.addEventListener(n
 const CLICKS = {
   "a[href]": () => {},
   "button[data-key]": (button) => takeSteps(button.dataset.key),
-  "button[data-option]": (button) => setOptions({ [button.name]: button.value }),
+  "button[data-option], button[data-tool]": press,
   "[data-options]": (element) => setOptions(JSON.parse(element.dataset.options)),
   "[data-open]": (element) => openCase(JSON.parse(element.dataset.open)),
   "[data-copy]": (button) => copyText(JSON.parse(button.dataset.copy), button),

@@ -2,9 +2,9 @@
 
 import "./actions.js";
 import { drawBoxes, drawFolds } from "./boxes.js";
-import { refresh } from "./requests.js";
+import { refresh, rewindIfNew } from "./requests.js";
 import "./share.js";
-import { currentCase, openCase, restore, settings } from "./state.js";
+import { currentCase, followHistory, openCase, restore, settings } from "./state.js";
 
 function draw() {
   const { view, options } = currentCase();
@@ -16,13 +16,13 @@ function draw() {
   }
   drawBoxes();
   drawFolds();
-  document.getElementById(`${view}-result`).scrollTop = 0;
+  rewindIfNew();
   refresh();
 }
 
 document.addEventListener("case:shown", draw);
 document.addEventListener("case:edited", ({ detail }) => refresh(detail));
-addEventListener("popstate", restore);
+addEventListener("popstate", followHistory);
 
 htmx.process(document.body);
 restore();

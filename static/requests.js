@@ -11,7 +11,8 @@ const RETRY = 1500;
 const offline = document.getElementById("offline");
 const progress = document.getElementById("progress");
 let pause, polling, latest;
-let underneath; // where the reader was in a list, while one of its items has the whole result
+const asked = new Map(); // by result: the case that it answers
+const underneath = new Map(); // by result: where the reader was in a list, while one of its items has the whole result
 
 const view = () => document.getElementById(currentCase().view);
 const isResult = (element) => element?.classList.contains("result");
@@ -22,6 +23,15 @@ export function refresh({ typing = false } = {}) {
   result.ariaBusy = "true";
   latest = null;
   pause = setTimeout(() => htmx.trigger(view().querySelector("[data-refresh]"), "refresh"), typing ? TYPING_PAUSE : 0);
+}
+
+// Another case is read from its top. One that the reader comes back to stays where it was left.
+export function rewindIfNew() {
+  const result = view().querySelector(".result");
+  if (asked.get(result) === JSON.stringify(currentCase())) return;
+  underneath.delete(result);
+  result.scrollTop = 0;
+  scrollTo({ top: 0 });
 }
 
 htmx.defineExtension("case", {
@@ -39,6 +49,7 @@ htmx.defineExtension("case", {
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (!isResult(detail.target)) return;
   latest = detail.xhr;
+  asked.set(detail.target, JSON.stringify(currentCase()));
   clearInterval(polling);
   polling = setInterval(() => offline.hidden && htmx.trigger(progress, "poll"), SLOW);
 });
@@ -66,8 +77,6 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   else keepSteady(detail.target);
 });
 
-document.addEventListener("case:shown", () => (underneath = null));
-
 // A swap rebuilds the result, which would lose what is unfolded, scrolled and focused in it.
 function keepSteady(result) {
   const subpage = () => result.querySelector("[data-subpage]");
@@ -75,9 +84,9 @@ function keepSteady(result) {
   const place = placeIn(result);
   for (const status of result.closest(".view").querySelectorAll("[data-status]")) status.replaceChildren();
   queueMicrotask(() => {
-    returnTo((wasInside && !subpage() && underneath) || place, result);
+    returnTo((wasInside && !subpage() && underneath.get(result)) || place, result);
     if (subpage() && !wasInside && place.focused) {
-      underneath = place;
+      underneath.set(result, place);
       result.scrollTop = 0;
       result.scrollIntoView();
     }
@@ -112,8 +121,9 @@ function revealCurrent(list) {
   }
 }
 
+const purposeOf = (control) => control.dataset.tool ?? `${control.name}=${control.value}`;
 const alike = (result, old) =>
-  [...result.querySelectorAll("[data-option]")].filter((control) => control.name === old.name && control.value === old.value);
+  [...result.querySelectorAll("[data-option], [data-tool]")].filter((control) => purposeOf(control) === purposeOf(old));
 
 function refocus(result, old, nth) {
   const twin = old.hasAttribute("aria-current")

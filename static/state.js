@@ -40,6 +40,25 @@ export function setOptions(options, how) {
   }, how);
 }
 
+// Opens one tool of the Drift report, or with "" closes it. An open tool is a step in the history, so that Back returns
+// to the report. Both steps share one stored entry, so going back undoes no edit.
+export function showTool(tool) {
+  const stepped = Boolean(history.state.tool);
+  if (tool) {
+    if (!stepped) history.replaceState({ entry, tool: "" }, "", location.pathname);
+    history[stepped ? "replaceState" : "pushState"]({ entry, tool }, "");
+  }
+  setOptions({ tool });
+  if (stepped && !tool) history.back();
+}
+
+export function followHistory() {
+  const { entry: reached, tool = "" } = history.state ?? {};
+  if (reached !== entry) return restore();
+  if (state.view !== "drift") showView("drift");
+  if (tool !== (currentCase().options.tool ?? "")) setOptions({ tool });
+}
+
 export function showView(view) {
   state.view = view;
   history.replaceState(history.state, "", location.pathname); // a link in the address is for the other view
@@ -72,6 +91,7 @@ export function restore() {
   } catch {
     // Storage is switched off: the page works, and a reload starts afresh.
   }
+  if (history.state?.tool === "") delete state.cases.drift.options.tool; // a jump back past the tool's step
   if (!known) history.replaceState({ entry }, "");
   save();
   emit("case:shown", { newEntry: !known });

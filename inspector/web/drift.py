@@ -50,7 +50,7 @@ def render_drift(case: Case, *, static: bool = False) -> Markup:
             entries=[entry for entry in _named(report, search) if impact in (None, entry.impact)],
             unchanged=[] if impact else [tool for tool in report.unchanged if _is_named(tool, search)],
             selected=selected,
-            rows=selected and side_by_side(selected),
+            blocks=selected and side_by_side(selected),
             static=static,
         )
     )

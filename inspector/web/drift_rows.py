@@ -15,32 +15,62 @@ _MAX_LINES = 3000
 _MAX_LINE = 20_000
 
 
-class Row(NamedTuple):
-    old: list[Piece]  # empty where this side has no line
-    new: list[Piece]
+class Line(NamedTuple):
+    indent: str  # apart from the text, so that a long line wraps under its own start
+    pieces: list[Piece]
+
+
+class Block(NamedTuple):
+    """Neighbouring rows that all changed, or all did not. A row is its old and its new line, if that side has one."""
+
     changed: bool
+    rows: list[tuple[Line | None, Line | None]]
 
 
-def side_by_side(drift: ToolDrift) -> list[Row]:
+def side_by_side(drift: ToolDrift) -> list[Block]:
     from rapidfuzz.distance import Indel
 
     old = _lines(drift.old.definition) if drift.old else []
     new = _lines(_ordered_like(drift.new.definition, drift.old and drift.old.definition)) if drift.new else []
-    steps = Indel.opcodes(*([line.removesuffix(",") for line in lines] for lines in (old, new)))
-    rows = []
+    steps = Indel.opcodes(_identities(old), _identities(new))
+    blocks = []
     for is_same, run in groupby(steps, key=lambda step: step.tag == "equal"):
         joined = list(run)
         first, last = joined[0], joined[-1]
         pairs = zip_longest(old[first.src_start : last.src_end], new[first.dest_start : last.dest_end])
-        rows += [Row([Piece("same", a)], [Piece("same", b)], False) if is_same else _changed(a, b) for a, b in pairs]
-    return rows
+        blocks.append(Block(not is_same, [(_line(a), _line(b)) if is_same else _changed(a, b) for a, b in pairs]))
+    return blocks
 
 
-def _changed(old: str | None, new: str | None) -> Row:
+def _identities(lines: list[str]) -> list[int]:
+    """A line matches only under the same keys, or one parameter's `"type": "string"` would pair with another's."""
+    identities: list[int] = []
+    parents = [0]
+    for line in lines:
+        text = line.strip().removesuffix(",")
+        identities.append(hash((parents[-1], text)))
+        if text.endswith(("{", "[")):
+            parents.append(identities[-1])
+        elif text in ("}", "]") and parents[1:]:
+            parents.pop()
+    return identities
+
+
+def _changed(old: str | None, new: str | None) -> tuple[Line | None, Line | None]:
+    """Words are marked only where both lines have the same key."""
     if old is None or new is None or old.partition(":")[0] != new.partition(":")[0]:
-        return Row([Piece("removed", old)] if old else [], [Piece("added", new)] if new else [], True)
-    pieces = word_diff(old, new)
-    return Row([p for p in pieces if p.kind != "added"], [p for p in pieces if p.kind != "removed"], True)
+        return _line(old), _line(new)
+    indent, pieces = _indent(old), word_diff(old.lstrip(" "), new.lstrip(" "))
+    before, after = ([piece for piece in pieces if piece.kind != other] for other in ("added", "removed"))
+    return Line(indent, before), Line(indent, after)
+
+
+def _line(text: str | None) -> Line | None:
+    return None if text is None else Line(_indent(text), [Piece("same", text.lstrip(" "))])
+
+
+def _indent(text: str) -> str:
+    return text.removesuffix(text.lstrip(" "))
 
 
 def _lines(definition: Json) -> list[str]:

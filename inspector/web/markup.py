@@ -10,6 +10,7 @@ from inspector.syntax.visible import hidden_characters, make_visible
 
 _QUOTED_NAME = re.compile(r"(?<![\w`\"])`([^`\n]+)`(?![\w`])")
 _QUOTED = re.compile(r'`[^`]*`|"[^"]*"')
+_NAME_BREAK = re.compile(r"(?<=_)(?=[A-Za-z])")
 _NEXT_SENTENCE = re.compile(r"[.?] [A-Z`]")
 
 
@@ -24,6 +25,11 @@ def visible(text: str) -> Markup:
         )
         done = end
     return Markup("").join([*parts, text[done:]]) if parts else escape(text)
+
+
+def breakable(name: str) -> Markup:
+    """A name that wraps after an underscore, rather than in the middle of a word."""
+    return Markup("<wbr>").join(map(visible, _NAME_BREAK.split(name)))
 
 
 def prose(message: str) -> Markup:

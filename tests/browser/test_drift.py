@@ -42,8 +42,7 @@ def test_hidden_text_is_exposed(app):
     app.assert_accessible()
 
 
-@pytest.mark.parametrize("width", [1280, 400])
-def test_a_tool_opens_at_its_top_and_escape_returns_to_its_place_in_the_list(app, width):
+def open_a_long_report(app, width=1280):
     def tools(least):
         unchanged = {f"p{n}": {"type": "string"} for n in range(30)}
         return [
@@ -55,14 +54,63 @@ def test_a_tool_opens_at_its_top_and_escape_returns_to_its_place_in_the_list(app
     for side, least in (("old", 0), ("new", 5)):
         app.open_files(side, ("tools.json", json.dumps(tools(least)).encode()))
     app.page.set_viewport_size({"width": width, "height": 800})
-    name = app.result.locator(".drift-entry h4 button").nth(24)
+    return app.result.locator(".drift-entry").nth(24)
+
+
+@pytest.mark.parametrize("width", [1280, 400])
+def test_a_tool_opens_at_its_top_and_escape_or_back_returns_to_its_place_in_the_list(app, width):
+    name = open_a_long_report(app, width).locator("h4 button")
     name.focus()
     before = name.bounding_box()
-    app.page.keyboard.press("Enter")
+    for leave in (lambda: app.page.keyboard.press("Escape"), app.page.go_back):
+        app.page.keyboard.press("Enter")
+        expect(app.page.locator("#drift-tool-name")).to_be_in_viewport()
+        if width > 400:
+            assert app.page.evaluate("scrollY") == 0
+        leave()
+        expect(name).to_be_focused()
+        assert name.bounding_box() == before
+    app.page.go_forward()
     expect(app.page.locator("#drift-tool-name")).to_be_in_viewport()
-    app.page.keyboard.press("Escape")
-    expect(name).to_be_focused()
-    assert name.bounding_box() == before
+
+
+def test_back_from_a_tool_keeps_an_edit_and_escape_leaves_no_step_behind(app):
+    app.click("Drift")
+    app.click("A server upgrade")
+    app.click("search_tickets")
+    edited = app.box("new").input_value().replace("50", "49")
+    app.fill(new=edited)
+    app.page.reload()
+    app.settle()
+    app.page.go_back()
+    expect(app.page.get_by_label("Filter by tool name")).to_be_visible()
+    expect(app.box("new")).to_have_value(edited)
+
+    app.click("search_tickets")
+    app.click("All changes")
+    app.page.go_back()
+    expect(app.result.locator(".welcome")).to_be_visible()
+
+
+@pytest.mark.parametrize("width", [1280, 400])
+def test_back_from_a_witness_returns_to_its_place_in_the_list(app, width):
+    witness = open_a_long_report(app, width).get_by_role("button", name="Open in Inspect")
+    witness.click()
+    expect(app.result.locator(".call > .verdict")).to_be_in_viewport()
+    app.page.go_back()
+    app.settle()
+    expect(witness).to_be_in_viewport()
+
+
+def test_the_two_sides_share_one_column_in_a_narrow_window(app):
+    app.click("Drift")
+    app.fill(old={"name": "t", "inputSchema": {"maximum": 9}}, new={"name": "t", "inputSchema": {"maximum": 5}})
+    app.click("t", exact=True)
+    old, new = (app.result.locator(f".drift-changed .drift-{side}") for side in ("old", "new"))
+    assert old.bounding_box()["y"] == new.bounding_box()["y"]
+    app.page.set_viewport_size({"width": 400, "height": 800})
+    assert old.bounding_box()["x"] == new.bounding_box()["x"]
+    expect(app.result.locator("td:visible", has_text='"name"')).to_have_count(1)
 
 
 def test_a_paste_takes_the_place_of_a_large_file(app):

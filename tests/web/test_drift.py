@@ -61,8 +61,24 @@ def test_filters(show):
 def test_side_by_side_marks_only_what_changed_whatever_the_key_order(show):
     old = {"name": "t", "description": "Old", "inputSchema": {"type": "object", "required": ["a", "b"]}}
     new = {"inputSchema": {"required": ["b", "a"], "type": "object"}, "description": "New", "name": "t"}
-    cells = re.findall(r'<td class="drift-(?:old|new)">(.*?)</td>', show(pair(old, new), tool="t"))
-    assert [words(cell) for cell in cells] == ['"description": "Old",', '"description": "New",']
+    blocks = re.findall(r'<tbody class="drift-changed">(.*?)</tbody>', show(pair(old, new), tool="t"), re.DOTALL)
+    assert [words(block) for block in blocks] == ['"description": "Old", "description": "New",']
+
+
+def test_a_new_parameter_is_marked_whole_and_takes_no_line_from_its_neighbour(show):
+    def tool(*names):
+        return {"name": "t", "inputSchema": {"properties": {n: {"title": n, "type": "string"} for n in names}}}
+
+    page = show(pair(tool("a", "b"), tool("b", "c")), tool="t")
+    assert [words(block) for block in re.findall(r'<tbody class="drift-changed">(.*?)</tbody>', page, re.DOTALL)] == [
+        '"a": { "title": "a", "type": "string" },',
+        '"c": { "title": "c", "type": "string" }',
+    ]
+
+
+def test_an_open_tool_is_the_only_headline(show):
+    page = show(UPGRADE, tool="search_tickets")
+    assert [words(heading) for heading in re.findall(r"<h2.*?</h2>", page, re.DOTALL)] == ["search_tickets breaking"]
 
 
 @pytest.mark.parametrize("key", ["inputSchema", "outputSchema", None])
@@ -87,5 +103,5 @@ def test_the_input_stays_text(show):
 def test_a_static_report_needs_no_script(flask_app):
     with flask_app.test_request_context():
         page = render_drift(Case("drift", UPGRADE.inputs, {"tool": "get_ticket"}), static=True)
-    assert "drift-sides" in page and "delete_queue" in page
+    assert "drift-sides" in page and "delete_queue" in words(page)
     assert re.findall(r"<(?:button|input)(?![^>]*live)|data-open", page) == []
