@@ -28,7 +28,7 @@ _BARE_CALL = rf"""\[?\s*+{_SHAPED_LIKE_CALL}[^"'\n]*+["']\s*+,\s*+["'](?:paramet
 # Where a paste has lost the turn that held a template's example, its name still gives it away.
 _PLACEHOLDER = re.compile(r"\$\w+|(?:example_)?(?:function|tool|func)[-_]name\d?|\.\.\.", re.I)
 _ROLE = (
-    r"<\|im_start\|>(\w+)|<\|start_header_id\|>(\w+)|<\|header_start\|>(\w+)|<\|start\|>(\w+)"
+    r"<\|im_start\|>(\w+)|<\|im_(system|user|assistant)\|>|<\|start_header_id\|>(\w+)|<\|header_start\|>(\w+)|<\|start\|>(\w+)"
     r"|<[｜|]((?i:system|user|assistant|observation))[｜|]>|\[(SYSTEM_PROMPT|INST)\]"
     r"|<\|(?:im_end|eot_id|eot|end)\|>|\[/(?:SYSTEM_PROMPT|INST)\]"
 )
@@ -108,6 +108,7 @@ class Markup:
 
 _DEEPSEEK_CALL = _deepseek("tool call begin")
 _DEEPSEEK_GAP = _deepseek("tool sep")
+_KIMI_GAP = r"<\|tool_call_argument_begin\|>"
 _HARMONY_HEAD_END = r"(?:<\|(?:channel|constrain)\|>|[\w ]){0,80}+<\|message\|>"
 # Where two start at one place, the first wins.
 TABLE = (
@@ -128,6 +129,10 @@ TABLE = (
     Markup(r"\[TOOL_CALLS\]\s*+(?=[\[{])", partial(_named_calls, MISTRAL)),
     Markup(rf"\[TOOL_CALLS\]\s*+{_NAME}(?:\[CALL_ID\](?P<id>[^\[\s]*+))?(?:\[ARGS\])?", partial(_json_call, MISTRAL)),
     Markup(
+        rf"<\|tool_call_begin\|>\s*+(?P<id>(?:functions\.)?(?P<name>[^\s<>:]{{1,200}}+)(?::\d++)?)\s*+{_KIMI_GAP}",
+        partial(_json_call, "Kimi text"),
+    ),
+    Markup(
         rf"{_DEEPSEEK_CALL}\s*+(?:function{_DEEPSEEK_GAP})?{_NAME}(?:{_DEEPSEEK_GAP})?", partial(_json_call, DEEPSEEK)
     ),
     Markup(rf'<{DSML}invoke name="(?P<name>[^"\n]*+)"\s*+>(?=\s*+\{{)', partial(_json_call, DEEPSEEK)),
@@ -146,6 +151,7 @@ TABLE = (
     Markup(rf"""{_START}(?=(?:\[\s*+)?\{{\s*+["'](?:name|type)["'])""", _bare_json),
     # Results
     Markup(r"<tool_response>(?!</)", partial(_result, "</tool_response>")),
+    Markup(r"<\|im_middle\|>\s*+## Return of (?P<id>[^\s\\]++)(?:\\n)?", partial(_result, r"<\|im_end\|>")),
     Markup(r"<tool_result>", partial(_result, "</tool_result>")),
     Markup(r"\[TOOL_RESULTS\](?:(?P<id>[^\[\s]*+)\[TOOL_CONTENT\])?", _mistral_result),
     Markup(_deepseek("tool output begin"), partial(_result, _deepseek("tool output end"))),

@@ -68,6 +68,7 @@ FORMS = {
     "DeepSeek V3.1": (f"<｜tool▁call▁begin｜>note<｜tool▁sep｜>{JSON}", "<｜tool▁call▁end｜>"),
     "DeepSeek V3.2": dsml(""),
     "DeepSeek V4.1": dsml(" "),
+    "Kimi": (f"<|tool_call_begin|>functions.note:0<|tool_call_argument_begin|>{JSON}", "<|tool_call_end|>"),
     "harmony, role first": (
         f"<|start|>assistant to=functions.note<|channel|>commentary json<|message|>{JSON}",
         "<|call|>",
@@ -123,6 +124,19 @@ def test_a_value_is_traced_back_to_the_paste(form):
 def test_in_a_reply_the_call_is_the_diagnosis(form):
     (call,) = read("".join(FORMS[form]), in_reply=True).entries
     assert [(finding.code, finding.severity) for finding in call.findings] == [("call-left-in-text", "error")]
+
+
+def test_a_kimi_prompt_gives_its_tools_calls_and_results():
+    ledger = read(
+        f"<|im_system|>tool_declare<|im_middle|>[{TOOL}]<|im_end|><|im_assistant|>assistant<|im_middle|>"
+        f"<|tool_calls_section_begin|>{''.join(FORMS['Kimi'])}<|tool_calls_section_end|><|im_end|>"
+        "<|im_system|>tool<|im_middle|>## Return of functions.note:0\nsaved<|im_end|>",
+        tools="",
+    )
+    assert list(ledger.declarations.latest) == ["note"]
+    assert [(call.id, call.name, call.result.text()) for call in ledger.entries] == [
+        ("functions.note:0", "note", "saved")
+    ]
 
 
 @pytest.mark.parametrize(
