@@ -6,7 +6,7 @@ from dataclasses import replace
 from inspector.model.calls import Input, Reading, Tool
 from inspector.model.findings import Finding
 from inspector.readers.bare import Leftovers, Parameters
-from inspector.readers.containers import Line, Loose, pieces
+from inspector.readers.containers import Line, Loose, foreign_notation, pieces
 from inspector.readers.failures import error_lines, is_error_text
 from inspector.readers.ledger import Account, Ledger
 from inspector.readers.logs import LogReader
@@ -105,6 +105,9 @@ class _Reader:
     def _take(self, piece: Document | Loose, source: str, defining: bool) -> bool:
         if isinstance(piece, Loose):
             if read_model_text(piece.passage, self._ledger):
+                return True
+            if finding := foreign_notation(piece.passage):
+                self._ledger.report(finding)
                 return True
             if refused := is_error_text(piece.passage.text):
                 self._ledger.quote_provider(piece.passage.text.strip())

@@ -58,7 +58,8 @@ _HOME = re.compile(r"(?:(?<![\w.])(?:/home/|/Users/)|[A-Za-z]:\\+Users\\+|(?<=/)
 
 NO_SECRET = re.compile(
     r"true|false|null|none|nil|undefined|str(?:ing)?|int(?:eger)?|number|bool(?:ean)?|object|array|any|required|optional"
-    r"|allow|ask|deny|include|omit|bearer|basic|\$\{[^}]*\}|(?-i:\$[A-Z_]+)|\{\{.*\}\}|<[^>]*>|[*x.…]*|redacted-\d+",
+    r"|allow|ask|deny|include|omit|bearer|basic|\$\{[^}]*\}|(?-i:\$[A-Z_]+)|\{\{.*\}\}|<[^>]*>|[*x.…]*|redacted-\d+"
+    r"|[|>][-+]?",  # which opens a block of text in YAML
     re.IGNORECASE,
 )
 

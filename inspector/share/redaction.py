@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 from inspector.model.calls import Input
 from inspector.model.case import Case
 from inspector.model.text import Passage, Source, Span
+from inspector.readers.containers import from_yaml
 from inspector.share.keyed import NUMBER, find_keyed, is_secret_word
 from inspector.share.patterns import EMAIL, HOME, find_shaped
 from inspector.share.spellings import Finder, flattened, layers_of, pieces_of
@@ -150,6 +151,9 @@ class _Redactor:
         ]
 
     def _hits(self, text: str) -> Iterator[tuple[Span, str]]:
+        if as_json := from_yaml(Passage(text)):  # where a value has no quotes to show its end
+            for (start, end), kind in self._hits(as_json.text):
+                yield Span(as_json.in_parent(start), as_json.in_parent(end)), kind
         quoted_at: set[int] = set()
         for layer in layers_of(text):
             for hit in (*find_shaped(layer.text, self._unwanted), *find_keyed(layer.text)):

@@ -99,6 +99,12 @@ def test_values_under_secret_keys_go_and_nothing_else_does(setting, depth):
     assert clean.count("\\") == escaped(expected, depth).count("\\")
 
 
+@pytest.mark.parametrize("value", ["@", "'@'", "\n  - @", "|-\n    @"])
+def test_a_secret_in_yaml_goes_whole_although_it_has_no_quotes(value):
+    text = f"type: tool_use\ninput:\n  password: {value}\n  user: ada\n"
+    assert redacted(text.replace("@", "correct horse battery!")) == text.replace("@", "REDACTED-1")
+
+
 @pytest.mark.parametrize("depth", [0, 2])
 @pytest.mark.parametrize("hint", HINTS)
 def test_after_a_hint_only_what_looks_random_goes(hint, depth):

@@ -11,10 +11,12 @@ from inspector.model.calls import Input
 from inspector.model.findings import Finding
 from inspector.model.limits import MAX_DOCUMENT_BYTES, MB, Refusal
 from inspector.readers.containers.compression import open_bytes
+from inspector.readers.containers.foreign import foreign_notation
 from inspector.readers.containers.kinds import Loose, Piece, as_written, class_of
 from inspector.readers.containers.lines import DOCUMENT_LIMIT, Line, Progress, Skip, Text, read_again, read_lines
 from inspector.readers.containers.signs import has_model_markup, is_envelope
 from inspector.readers.containers.unwrap import pieces_in
+from inspector.readers.containers.yaml_text import from_yaml
 from inspector.syntax.prints import holds_lost
 from inspector.syntax.strict import is_strict
 
@@ -24,6 +26,8 @@ __all__ = [
     "Piece",
     "as_written",
     "class_of",
+    "foreign_notation",
+    "from_yaml",
     "has_model_markup",
     "holds_lost",
     "open_bytes",

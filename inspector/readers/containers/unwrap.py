@@ -13,6 +13,7 @@ from inspector.readers.containers.members import MEMBERS
 from inspector.readers.containers.quoting import worth_opening
 from inspector.readers.containers.scanner import Scanner
 from inspector.readers.containers.signs import has_model_markup, is_envelope, looks_like_json
+from inspector.readers.containers.yaml_text import from_yaml
 from inspector.syntax.document import Document
 from inspector.syntax.layers import unescaped, with_plain_line_ends, without_colours
 from inspector.syntax.tree import TooDeep
@@ -64,6 +65,8 @@ def _from_text(passage: Passage) -> Iterator[Piece]:
     text = bare.text
     if len(bare.layers) > len(passage.layers):
         yield from pieces_in(bare)
+    elif translated := from_yaml(bare):
+        yield from pieces_in(translated)
     elif has_model_markup(text):
         if _ESCAPED_WHOLE.fullmatch(text):
             yield from pieces_in(unescaped(bare, Span(0, len(text)), "json", "backslash escaping"))
