@@ -49,17 +49,18 @@ def command(
             _print_json(inspection)
         else:
             print_report(inspection, in_full=bool(number) or everything, number=number)
-        sys.exit(_status(inspection, number))
+        sys.exit(_status(inspection, number, definitions=len(case.box("tools"))))
 
 
-def _status(inspection: Inspection, number: int | None) -> int:
+def _status(inspection: Inspection, number: int | None, definitions: int) -> int:
     reading = inspection.reading
     if number:
         return int(inspection.diagnose(0).failed_hop is not None)
     if inspection.first_failure is not None or any(finding.severity == "error" for finding in reading.findings):
         return 1
-    # Nothing recognised must not pass for nothing wrong.
-    return 0 if reading.calls or reading.tool_lists or any(seen.formats for seen in reading.seen) else 2
+    # Nothing recognised must not pass for nothing wrong, however sound the definitions beside it.
+    checked = reading.seen[definitions:] or reading.seen
+    return 0 if reading.calls or any(seen.formats for seen in checked) else 2
 
 
 def _print_json(inspection: Inspection) -> None:

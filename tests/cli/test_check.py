@@ -63,6 +63,18 @@ def test_unreadable_input_and_wrong_usage_exit_2(cli, words, stdin, message):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.parametrize(("text", "status"), [("", 2), ("map[n:3]", 2), (TOOL, 0)])
+def test_sound_definitions_do_not_hide_that_nothing_was_checked(cli, text, status):
+    assert cli("check", "-", "--tools", "t.json", stdin=text, files={"t.json": TOOL}).returncode == status
+
+
+def test_ctrl_c_during_start_up_is_quiet(tmp_path):
+    (tmp_path / "click.py").write_text("raise KeyboardInterrupt")
+    command = [sys.executable, "-m", "inspector", "check", "-"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
 def test_many_failures_read_as_few_problems(cli):
     log = "\n".join(call('{"n": "3"}' if n % 2 else "{}", number=n) for n in range(400))
     lines = cli("check", "-", "--tools", "t.json", stdin=log, files={"t.json": TOOL}).stdout.splitlines()
