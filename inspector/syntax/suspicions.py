@@ -39,6 +39,8 @@ _BACKSPACE_AT_A_WORD = re.compile(r"(?<![\w\\])\\b[a-zA-Z(]")
 _MEANS_ITS_ESCAPES = re.compile(r" (?:\\[rn])++[ ,.]|\A[\w.]++=[^=]*+=*+(?<!\\n)\Z|\A(?:printf|echo -e|sed|tr) ")
 _LABEL = re.compile(r"(?:\A|[A-Z]\w++ |\\n)[A-Z]:\Z")  # "Plan C:" may be no drive
 _PADDED_NAME = re.compile(r'(?P<pad>\\["n])(?:[^\\]|\\\\)++(?P=pad)')
+# How Windows-1252 shows the first two bytes of a UTF-8 letter, mark or emoji, next to a plain word.
+_GARBLED = re.compile("[a-zA-Z] ?(?P<run>(?:[ÂÃÄÅ][^\\x00-\\x7f]|â€|ðŸ)[^\\x00-\\x7f]*+)")
 _OTHER_BACKSLASH = re.compile(r'\\[^nrt"]|(?<!\w)[A-Z]:\\[a-z]{3}')
 
 
@@ -58,7 +60,7 @@ class _Suspicion(NamedTuple):
 
 def might_be_suspicious(text: str) -> bool:
     """False only if `suspicions` would find nothing in this strict JSON."""
-    if "\\" in text or "&" in text or (not text.isascii() and _RAW_SURROGATE.search(text)):
+    if "\\" in text or "&" in text or (not text.isascii() and (_RAW_SURROGATE.search(text) or _GARBLED.search(text))):
         return True
     keys = [key for key, colon in _KEY.findall(text) if colon]
     return len(keys) != len(set(keys))
@@ -96,8 +98,15 @@ def _inspect(text: str, node: Node, path: Path, hint: Hint) -> Iterator[_Suspici
     if node.kind == "string":
         start, content = node.start + 1, text[node.start + 1 : node.end - 1]
         yield from _lone_surrogate(content, start, path)
-        if "\\" in content or "&" in content:
-            checks = (_padding, _mistaken_escape, _line_breaks_escaped_twice, _letters_escaped_twice, _html_entities)
+        if "\\" in content or "&" in content or not content.isascii():
+            checks = (
+                _padding,
+                _mistaken_escape,
+                _line_breaks_escaped_twice,
+                _letters_escaped_twice,
+                _html_entities,
+                _garbled,
+            )
             yield from islice(filter(None, (check(content, start, path, hint) for check in checks)), 1)
     elif node.kind == "object":
         yield from _duplicate_keys(text, node, path)
@@ -227,3 +236,28 @@ def _html_entities(content: str, start: int, path: Path, hint: Hint) -> _Suspici
     )
     finding = _warning("html-escaped-text", message, path, span, "HTML entities")
     return _Suspicion(finding, f"Decode the HTML entities in {describe(path)}", patches)
+
+
+def _garbled(content: str, start: int, path: Path, hint: Hint) -> _Suspicion | None:
+    """Only if all of the value was misread: where sound letters stand beside the others, it is about them."""
+    value = json.loads(f'"{content}"')
+    found = _GARBLED.search(value)
+    if not found or hint.is_snippet or hint.is_pattern or hint.is_command:
+        return None
+    try:
+        meant, example = (_as_utf8(text) for text in (value, found["run"]))
+    except UnicodeError:
+        return None
+    message = (
+        f"{describe(path)} has {excerpt(found['run'])} for {excerpt(example)}: "
+        "its UTF-8 was read as Windows-1252, either on the way to the tool or on the way into this paste"
+    )
+    span = Span(start, start + len(content))
+    patch = Patch(*span, json.dumps(meant, ensure_ascii=False)[1:-1])
+    finding = _warning("garbled-text", message, path, span, "wrong encoding")
+    return _Suspicion(finding, f"Read {describe(path)} as UTF-8", (patch,))
+
+
+def _as_utf8(text: str) -> str:
+    """Latin-1 misreads the same way, and has the five bytes that Windows-1252 lacks."""
+    return b"".join(letter.encode("latin-1" if letter <= "ÿ" else "cp1252") for letter in text).decode()

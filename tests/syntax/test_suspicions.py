@@ -63,6 +63,9 @@ SOUND = [
     ("old_string", r"one\\ntwo\\n"),
     ("command", r"printf a\\nb\\n"),
     ("command", "sed 's/ &amp;&amp; / and /' a.html"),
+    ("title", "SÃO PAULO, NÃO À toa, MAÇÃ…"),
+    ("title", "Turn cafÃ© into café"),
+    ("old_string", "cafÃ©"),
     ("keys", r"abc\b\b\bdef"),
     ("pattern", r"\\bfoo\\b\t\n"),
     ("pattern", r"a\\nb\\nc"),
@@ -75,7 +78,8 @@ SOUND = [
     [("corrupting-escape", *case) for case in CORRUPTED]
     + [("twice-escaped-text", *case) for case in ESCAPED_TWICE]
     + [("padded-value", *case) for case in PADDED]
-    + [("html-escaped-text", *case) for case in ESCAPED_AS_HTML],
+    + [("html-escaped-text", *case) for case in ESCAPED_AS_HTML]
+    + [("garbled-text", "title", "cafÃ© â€” ok", "café — ok"), ("garbled-text", "city", r"K\u00c3\u00b6ln", "Köln")],
 )
 def test_a_corrupted_value_gets_a_warning_and_a_guess(code, key, written, meant):
     result = suspicions(f'{{"{key}": "{written}"}}')

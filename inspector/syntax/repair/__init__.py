@@ -24,8 +24,8 @@ __all__ = ["Repair", "repair"]
 
 _ESCAPED_WHOLE = re.compile(rf'\s*+[{{\[](?:[^"\\]++|{VALID_ESCAPE})*+')
 _ENTITY = re.compile("&(?:quot|amp|lt|gt|apos|#39|#x27);")
-# In `"print("` the last quote is likelier to be the code's own, left unescaped, than the string's end.
-_OPENS_A_QUOTATION = re.compile(r'(?:[(\[{=]|[^"][,:+]) ?"\Z')
+# In `"print("` and `"He said "` the last quote is likelier to be the text's own, left unescaped, than the string's end.
+_OPENS_A_QUOTATION = re.compile(r'(?:[(\[{=]|[^"][,:+]|\w ) ?"\Z')
 _NOTHING = ("", "None", "undefined", "()", "''")
 
 

@@ -322,6 +322,7 @@ CHUNKS = [
 ]
 CUT_OFF = [
     (WRITE, '{"path": "a", "content": "print("', "cut-off", None),
+    (WRITE, '{"path": "a", "content": "She wrote "', "cut-off", None),
     (WRITE, '{"path": "a", "content": "<a href="', "cut-off", None),
     (WRITE, '{"path": "a", "content": "b"\n', "missing-closer", {"path": "a", "content": "b"}),
     (STEPS, '{"steps": ["a"]', "missing-closer", {"steps": ["a"]}),
