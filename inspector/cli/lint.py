@@ -27,7 +27,7 @@ from inspector.worker import Worker
 @click.option("--fix", is_flag=True, help="Print the definitions rewritten for --provider. No file is changed.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 def command(files: tuple[str, ...], provider: str | None, fix: bool, as_json: bool) -> None:
-    """Say what a provider would refuse in the tool definitions in FILE, and what makes a poor contract.
+    """Say what a provider would refuse in the tool definitions in FILE, and what else is amiss in them.
 
     Give a provider's error too, in the same file or a further one, to see which place it means.
     """

@@ -1,5 +1,6 @@
 """Puts our own checks and the input's record together into the seven hops. The two are separate facts."""
 
+import re
 from collections.abc import Iterable
 
 from inspector.diagnosis.record import ORDER, furthest_reached, reason_for, recorded_stop, stop_detail
@@ -10,6 +11,9 @@ from inspector.model.wording import shortened
 
 _OURS = (Hop.EMIT, Hop.PARSE, Hop.VALIDATE)
 _LONGEST_OUTPUT = 240
+_OUTPUT_HEADER = re.compile(
+    r"\A(?:(?:Chunk ID|Wall time|Process exited|Exit code|Original token).*\n)+Output:\s*"
+)  # Codex's
 _RECORDED_CODES = {Hop.GATE: "call-denied", Hop.EXECUTE: "tool-failed"}
 
 
@@ -70,7 +74,7 @@ def _recorded(result: Result, ours: Step) -> Finding:
 
 def _with_output(message: str, result: Result) -> str:
     """The verdict has the reason already. An error says most at its start, and a failed command at its end."""
-    text, reason = result.text().strip(), reason_for(result)
+    text, reason = _OUTPUT_HEADER.sub("", result.text().strip()), reason_for(result)
     is_command = reason.startswith("exit code")
     if text[: len(reason) + 1].casefold() == f"{reason}\n".casefold():  # the harness's own first line
         text = text[len(reason) :].lstrip()

@@ -147,7 +147,7 @@ def _without_schemas(calls: Sequence[Call], unchecked: Sequence[int]) -> RunNote
     source = _SCHEMAS_FROM.get(calls[indexes[0]].harness or "", "a request to the model")
     message = (
         f"The arguments of {counted(len(indexes), 'call')} were not checked: the log holds no schema for "
-        f"{_tool_names(calls, indexes)}. Give {source} as tool definitions."
+        f"{_tool_names(calls, indexes)}. For the tool definitions, add {source}."
     )
     return _note("log-without-schemas", "note", message, indexes)
 

@@ -60,7 +60,7 @@ def _failure(subject: str, call: Call, step: Step, checked: Checked, fix: Fix | 
         said = "returned an error" if result.outcome == "error" and result.stopped_at is None else said
         return f"{subject} {said}: {reason}" if (reason := reason_for(result)) else f"{subject} {said}"
     if step.hop is Hop.GATE:
-        return f"{subject} would be {step.detail}"
+        return f"{subject} would be {step.detail.partition(':')[0]}"  # the finding below it names the rule
     return f"{subject} {_FAILS[step.hop]}: {step.detail}"
 
 

@@ -11,7 +11,7 @@ def review_verdict(review: Review, provider: str | None) -> str:
     found = _anywhere(review) if provider is None else _at(review, provider)
     codes = [f.code for tool in review.tools for f in tool.contract_beside(provider) if f.severity != "note"]
     defects = len(codes) - codes.count("review-incomplete")
-    found += f"; {counted(defects, 'defect')} in the contract" if defects else ""
+    found += f"; {counted(defects, 'quality problem')}" if defects else ""
     return found + ("; the review is incomplete." if defects < len(codes) else ".")
 
 

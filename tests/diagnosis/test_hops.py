@@ -182,6 +182,13 @@ def test_a_failure_is_shown_with_the_end_of_its_output(make_call):
     assert finding.message.endswith("ok ok 2 tests failed")
 
 
+def test_a_failure_is_shown_without_the_header_before_its_output(make_call):
+    text = "Chunk ID: a1\nWall time: 0.1 seconds\nProcess exited with code 1\nOutput:\nno such file\n"
+    record = result("error", Hop.EXECUTE, text=text, reason="exit code 1")
+    (finding,) = diagnose(make_call(GOOD, SCHEMA, result=record)).findings
+    assert finding.message == "The tool failed: exit code 1. The result reads: no such file"
+
+
 def test_the_reply_tells_the_model_what_to_change(make_call):
     assert json.loads(diagnose(make_call(INVALID, SCHEMA)).reply) == {
         "error": "invalid_arguments",
