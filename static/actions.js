@@ -26,7 +26,8 @@ function reveal(element) {
 
 function markChosenFinding() {
   for (const item of document.querySelectorAll(".view:not([hidden]) [data-finding]")) {
-    item.classList.toggle("chosen", item.dataset.finding === currentCase().options.finding);
+    const chosen = item.classList.toggle("chosen", item.dataset.finding === currentCase().options.finding);
+    if (chosen) item.closest("details")?.toggleAttribute("open", true);
   }
 }
 
@@ -85,7 +86,7 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea, select, dialog")) return;
-  const arrows = event.target.closest(".calls") ? { ArrowDown: "j", ArrowUp: "k" } : {};
+  const arrows = event.target.closest("[data-keep-scroll]") ? { ArrowDown: "j", ArrowUp: "k" } : {};
   const key = arrows[event.key] ?? event.key;
   const control = controlFor(key);
   if (!control) return;

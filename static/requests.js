@@ -90,6 +90,9 @@ function keepSteady(result) {
       result.scrollTop = 0;
       result.scrollIntoView();
     }
+    const destination = document.getElementById(place.focused?.dataset.leadsTo ?? "");
+    destination?.focus({ preventScroll: true });
+    destination?.scrollIntoView();
     announce((result.querySelector("[data-announce]") ?? result.querySelector(".verdict"))?.textContent.trim() ?? "");
   });
 }
@@ -98,7 +101,7 @@ function placeIn(result) {
   const focused = result.contains(document.activeElement) ? document.activeElement : null;
   return {
     folds: [...result.querySelectorAll("details[id]")].map((fold) => [fold.id, fold.open]),
-    scrolls: [result, ...result.querySelectorAll("[data-keep-scroll]")].map((pane) => [pane.id, pane.scrollTop]),
+    scrolls: [result, ...result.querySelectorAll("[data-keep-scroll]")].map((pane) => [pane.id, pane.scrollTop, pane.scrollLeft]),
     pageTop: scrollY,
     focused,
     nth: focused && alike(result, focused).indexOf(focused),
@@ -108,17 +111,17 @@ function placeIn(result) {
 function returnTo({ folds, scrolls, pageTop, focused, nth }, result) {
   for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
   if (focused) refocus(result, focused, nth);
-  for (const [id, top] of scrolls) document.getElementById(id)?.scrollTo({ top });
+  for (const [id, top, left] of scrolls) document.getElementById(id)?.scrollTo({ top, left });
   scrollTo({ top: pageTop });
   for (const list of result.querySelectorAll("[data-keep-scroll]")) revealCurrent(list);
 }
 
 function revealCurrent(list) {
-  const row = list.querySelector("[aria-current]")?.getBoundingClientRect();
-  const frame = list.getBoundingClientRect();
-  if (row && (row.top < frame.top || row.bottom > frame.bottom)) {
-    list.scrollTop += row.top - frame.top - (frame.height - row.height) / 2;
-  }
+  const edges = (selector) => list.querySelector(selector)?.getBoundingClientRect();
+  const [row, column, frame] = [edges("[aria-current]"), edges("thead .chosen"), list.getBoundingClientRect()];
+  const top = edges("thead th")?.bottom ?? frame.top; // a table's head stays in place, over its rows
+  if (row && (row.top < top || row.bottom > frame.bottom)) list.scrollTop += row.top - (top + frame.bottom - row.height) / 2;
+  if (column?.right > frame.right) list.scrollLeft += column.right - frame.right;
 }
 
 const purposeOf = (control) => control.dataset.tool ?? `${control.name}=${control.value}`;

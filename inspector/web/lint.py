@@ -24,9 +24,10 @@ _EXPORTED_DETAILS = 30
 def render_review(case: Case, reading: Reading, *, static: bool = False) -> Markup:
     review = review_of(case, reading)
     provider = chosen_provider(case, review)
-    selected = _selected(case, review, provider)
+    ordered = _worst_first(review)
+    selected = _selected(case, review, ordered, provider)
     # An export has no table to click on, so it shows the other faulty tools too.
-    others = [item for item in review.tools if static and item is not selected and _has_faults(item, provider)]
+    others = [item for item in ordered if static and item is not selected and _has_faults(item, provider)]
     fitting: Fitting | None = None
     if selected and provider and case.options.get("fit"):
         fitting = fit([selected], provider, bounded=workspace().bounded)
@@ -40,7 +41,7 @@ def render_review(case: Case, reading: Reading, *, static: bool = False) -> Mark
         tallies={name: provider_tally(review, name) for name in PROVIDERS},
         whole={name: verdict_of(found) for name, found in review.request.items()},
         numbers={item: number for number, item in enumerate(review.tools, 1)},
-        rows=_rows(review, provider, selected),
+        rows=_rows(ordered, provider, selected),
         selected=selected,
         detailed=[selected, *others[:_EXPORTED_DETAILS]] if selected else [],
         left_out=len(others[_EXPORTED_DETAILS:]),
@@ -75,13 +76,23 @@ def chosen_provider(case: Case, review: Review) -> str | None:
     return chosen if chosen in PROVIDERS else review.provider
 
 
-def _selected(case: Case, review: Review, provider: str | None) -> ToolReview | None:
+def _worst_first(review: Review) -> list[ToolReview]:
+    """The chosen provider has no say in this order, so that no row moves under a click."""
+
+    def place(item: ToolReview) -> tuple[int, ...]:
+        verdicts = [item.verdict(name) for name in PROVIDERS]
+        return _rank(item, review.provider), -verdicts.count("refused"), -verdicts.count("doubtful")
+
+    return sorted(review.tools, key=place)
+
+
+def _selected(case: Case, review: Review, ordered: list[ToolReview], provider: str | None) -> ToolReview | None:
     """The one asked for, else the one that an error is about, else the worst."""
     asked = case.options.get("definition", "")
     if asked.isdecimal() and len(asked) < 10 and 1 <= int(asked) <= len(review.tools):
         return review.tools[int(asked) - 1]
     blamed = next((explanation.tool for explanation in review.explanations if explanation.tool), None)
-    return blamed or min(review.tools, key=lambda item: _rank(item, provider), default=None)
+    return blamed or min(ordered, key=lambda item: _rank(item, provider), default=None)
 
 
 def _rank(item: ToolReview, provider: str | None) -> int:
@@ -93,7 +104,7 @@ def _has_faults(item: ToolReview, provider: str | None) -> bool:
     return _rank(item, provider) < 2
 
 
-def _rows(review: Review, provider: str | None, selected: ToolReview | None) -> list[ToolReview]:
-    """In the order written. Of a very long list, those with faults have first claim on the room."""
-    kept = set(sorted(review.tools, key=lambda item: (item is not selected, _rank(item, provider)))[:_ROWS])
-    return [item for item in review.tools if item in kept]
+def _rows(ordered: list[ToolReview], provider: str | None, selected: ToolReview | None) -> list[ToolReview]:
+    """Of a very long list, those with faults have first claim on the room."""
+    kept = set(sorted(ordered, key=lambda item: (item is not selected, _rank(item, provider)))[:_ROWS])
+    return [item for item in ordered if item in kept]
