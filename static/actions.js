@@ -1,6 +1,6 @@
 // What controls in the server's HTML do. Each is declared on its element by a data attribute.
 
-import { select } from "./boxes.js";
+import { focusBox, select } from "./boxes.js";
 import { announce, notify } from "./notices.js";
 import { chooseFinding, currentCase, openCase, setOptions, showTool, showView } from "./state.js";
 
@@ -59,6 +59,7 @@ const CLICKS = {
   "[data-open]": (element) => openCase(JSON.parse(element.dataset.open)),
   "[data-copy]": (button) => copyText(JSON.parse(button.dataset.copy), button),
   "[data-view]": (button) => showView(button.dataset.view),
+  "[data-focus]": (button) => focusBox(button.dataset.focus),
   "#clear": () => currentCase().inputs.length && openCase({ view: currentCase().view }),
   "[data-swap]": (button) => swapBoxes(...button.dataset.swap.split(" ")),
   "[data-select]": (element, event) => {

@@ -21,11 +21,21 @@ export function drawBoxes() {
 
 // An optional part is open only for a case that uses it.
 export function drawFolds() {
-  for (const fold of document.querySelectorAll(".inputs > details")) {
+  for (const fold of document.querySelectorAll(".inputs details")) {
     const { options } = caseOf(viewOf(fold));
     const chosen = [...fold.querySelectorAll("[data-option]")].some((field) => options[field.name]);
     fold.open = chosen || boxes.some((box) => fold.contains(box) && inputsOf(box).length);
   }
+}
+
+function unfold(box) {
+  for (const fold of document.querySelectorAll(".inputs details")) fold.open ||= fold.contains(box);
+}
+
+export function focusBox(name) {
+  const area = document.getElementById(`box-${name}`);
+  unfold(area);
+  area.focus();
 }
 
 // Selects a finding's text. Columns count code points, and a textarea counts UTF-16 units.
@@ -38,8 +48,7 @@ export function select([source, line, column, endLine, endColumn]) {
     lines.slice(0, row - 1).reduce((sum, text) => sum + text.length + 1, 0) +
     [...(lines[row - 1] ?? "")].slice(0, count - 1).join("").length;
   const start = offset(line, column);
-  const fold = box.closest("details");
-  if (fold) fold.open = true;
+  unfold(box);
   // Browsers scroll to a caret on focus, but not to a range.
   area.blur();
   area.setSelectionRange(start, start);

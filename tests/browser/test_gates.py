@@ -17,7 +17,7 @@ def test_a_deny_is_traced_to_its_line_and_follows_the_fields(app):
     expect(app.result.locator(".gate-four > li")).to_have_count(4)
     app.assert_accessible()
 
-    app.result.get_by_role("list", name="Trace").get_by_role("button", name="permissions:7").click()
+    app.result.get_by_role("list", name="Trace").get_by_role("button", name="line 7").click()
     assert (
         app.box("permissions").evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)")
         == '"Bash(git push *)"'
@@ -27,10 +27,21 @@ def test_a_deny_is_traced_to_its_line_and_follows_the_fields(app):
     app.click("Gate", exact=True)
     app.click("Copy rule")
     assert json.loads(app.clipboard()) == {"permissions": {"allow": ["Bash(make)"]}}
+    app.page.get_by_text("Harness, mode, folders and hooks").click()
     app.page.get_by_label("Mode").select_option("dontAsk")
     expect(app.result).to_contain_text("dontAsk mode denies whatever would ask")
     app.fill(hook={"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}})
     expect(app.result).to_contain_text("Claude Code allows this call")
+    app.page.reload()
+    expect(app.box("hook")).to_be_visible()
+
+
+def test_the_gate_tab_leads_to_the_box_that_it_lacks(app):
+    app.fill(call={"name": "Bash", "arguments": {"command": "make"}})
+    app.click("Gate", exact=True)
+    app.click("Add yours")
+    expect(app.box("permissions")).to_be_focused()
+    expect(app.box("hook")).to_be_hidden()
 
 
 def test_dropped_configs_are_reviewed_and_their_scope_can_be_corrected(app):
