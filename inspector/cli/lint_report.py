@@ -17,7 +17,7 @@ _BAR = 24
 def print_review(review: Review) -> None:
     for explanation in review.explanations:
         say(paint(f"> {shortened(explanation.quote, 240)}", dim=True), *finding_lines(explanation.finding), "")
-    if review.explanations:
+    if any(explanation.provider for explanation in review.explanations):
         say(paint(f"{counted(len(review.coming_next), 'more error')} would have come next.", bold=True), "")
     explained = [item.objection.finding for item in review.explanations if item.objection]
     for finding in review.findings[len(review.explanations) :]:

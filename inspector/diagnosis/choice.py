@@ -83,9 +83,11 @@ def _only_taker(arguments: Arguments, tools: Mapping[str, Tool]) -> str | None:
 
 def _for_bare_arguments(arguments: Arguments, tools: Mapping[str, Tool], tool_name: str | None) -> Choice:
     said = "the arguments came with no tool name"
-    if len(tools) == 1:
-        return Choice(next(iter(tools.values())), "not-checked", f"{said}, and were put to the only tool")
     keys = _keys_of(arguments)
+    if len(tools) == 1:
+        (tool,) = tools.values()
+        detail = f"{said}, and were put to the only tool"
+        return Choice(tool, "not-checked", detail, _if_unrelated(keys, tool))
     declared = {name: _declared_keys(tool.schema) for name, tool in tools.items()}
     every_key = set().union(*declared.values())
     unknown = [key for key in keys if key not in every_key][: _MOST_NAMES_COMPARED // (len(every_key) or 1)]
@@ -103,6 +105,14 @@ def _for_bare_arguments(arguments: Arguments, tools: Mapping[str, Tool], tool_na
         detail = f"{said}; they were put to {ticked(best)}, but fit {listed(rivals)} as well"
     finding = Finding("tool-guessed", "warning" if rivals else "note", Hop.EMIT, detail)
     return Choice(tools[best], "not-checked", detail, finding, candidates=ranked)
+
+
+def _if_unrelated(keys: list[str], tool: Tool) -> Finding | None:
+    declared = _declared_keys(tool.schema)[: _MOST_NAMES_COMPARED // _MOST_KEYS_COMPARED]
+    if len(keys) < 2 or not declared or any(key in declared or nearest(key, declared) for key in keys):
+        return None
+    message = "this JSON was taken for arguments, but has none of the tool's keys; it may be a format that is not read"
+    return Finding("tool-guessed", "warning", Hop.EMIT, message)
 
 
 def _keys_of(arguments: Arguments) -> list[str]:

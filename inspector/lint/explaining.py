@@ -33,7 +33,8 @@ def _explain(complaint: Complaint, reading: Reading, review: Review) -> Explanat
     tool = _tool_meant(complaint, review)
     providers = list(_providers(complaint, review))
     if not providers:
-        message = "We do not know this error's wording" + (f", but it points at {_title(tool)}" if tool else "")
+        message = "We do not know this error's wording"
+        message += f", but it points at {_title(tool)}" if tool else ". If it is about a call, give that call"
         return _unconfirmed(complaint, message, None, tool, "note")
     for provider in providers:
         if candidates := _fitting(complaint, _raised(complaint, review, provider), tool):

@@ -8,6 +8,7 @@ from inspector.model.findings import Finding
 from inspector.model.values import Json
 from inspector.model.wording import counted
 from inspector.readers.containers import Line, Loose, as_written, pieces_in
+from inspector.readers.failures import is_program_error
 from inspector.readers.fields import (
     key_of,
     label_of,
@@ -154,7 +155,8 @@ def _plain_words(piece: Document | Loose) -> str | None:
 def _as_arguments(piece: Document | Loose, any_json: bool, any_text: bool) -> list[Arguments]:
     if isinstance(piece, Loose):
         text = piece.passage.text
-        return [written_arguments(piece.passage)] if _JSON_LIKE.search(text) or (any_text and text.strip()) else []
+        may_be = _JSON_LIKE.search(text) or (any_text and text.strip() and not is_program_error(text))
+        return [written_arguments(piece.passage)] if may_be else []
     root, value = piece.root, piece.value
     if isinstance(value, dict) and value.keys() == {"arguments"}:
         return [text_arguments(root["arguments"])]

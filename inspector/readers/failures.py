@@ -33,6 +33,10 @@ _ERROR_WORDS = re.compile(
     r"|Invalid '(?:messages|input)|schemas? contains|duplicate (?:item found|value for)|\.input_schema[.:]",
     re.IGNORECASE,
 )
+_PROGRAM_ERROR = re.compile(
+    r"Traceback \(most|(?:Uncaught )?(?:[\w.]*(?:Error|Exception))(?: \[\w+\])?: |MCP error -?\d"
+    r"|Error (?:executing|calling) tool|\d+ validation errors? for |<tool_use_error>"
+)
 _PROSE = re.compile(r"""(?![\w.]+[(=])[^\s{"'][^{"]{10,400}""")
 _MALFORMED_NAME = re.compile(r"[^:]*: *(?:print\(|call:|default_api[.:])*+([\w.-]+) ?[({]")
 
@@ -40,6 +44,11 @@ _MALFORMED_NAME = re.compile(r"[^:]*: *(?:print\(|call:|default_api[.:])*+([\w.-
 def is_error_text(text: str) -> bool:
     """Whether this is a provider's complaint. Broken arguments may quote one, but they open as JSON does."""
     return not text.lstrip().startswith(("{", "[{", '"', "```")) and _ERROR_WORDS.search(text[:10_000]) is not None
+
+
+def is_program_error(text: str) -> bool:
+    """Whether this opens as an exception or a tool's complaint does. It may still quote the arguments."""
+    return _PROGRAM_ERROR.match(text) is not None
 
 
 def error_lines(source: Input) -> dict[int, str]:
@@ -72,8 +81,8 @@ def read_failure(cursor: Cursor, ledger: Ledger, pairing: Pairing, scope: Scope)
 
 
 def _error_message(value: dict[str, Json]) -> str | None:
-    if "code" in value and "message" in value and isinstance(path := value.get("path"), list) and path[:1] == ["tools"]:
-        return json.dumps(value, ensure_ascii=False)  # how Zod, in an MCP client, refuses a list
+    if isinstance(value.get("code"), str) and "message" in value and isinstance(value.get("path"), list):
+        return json.dumps(value, ensure_ascii=False)  # how Zod, in an MCP client or server, refuses a list or a call
     error = value.get("error") or value.get("Error")
     if not isinstance(error, dict):
         message = error or value_of(value, "message", "Message")

@@ -146,7 +146,9 @@ class Walker:
         if found:
             scope = self._within_traffic(scope, role is not None, label_of(value, "id") if reply else None)
         read = tool_lists.read_held(cursor, request, self._ledger, self._mcp)
-        found |= bool(read) | failures.read_failure(cursor, self._ledger, self._pairing, scope)
+        if failures.read_failure(cursor, self._ledger, self._pairing, scope):
+            read = (*read, "finishMessage")  # it quotes the call that has just been read
+        found |= bool(read)
         for key in _keys_to_read(value):
             if key not in read and _is_worth_reading(key, value[key], scope):
                 found |= self._read_member(cursor, key, request, scope)

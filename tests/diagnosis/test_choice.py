@@ -60,6 +60,14 @@ def test_bare_arguments_go_to_the_tool_that_fits_best(make_call, tools, sent, be
     assert found.steps[1].state == "not-checked"
 
 
+@pytest.mark.parametrize(
+    ("sent", "warned"), [('{"ID": "c1", "Type": "function"}', True), ('{"pth": "a", "mode": "r"}', False)]
+)
+def test_json_with_none_of_the_only_tools_keys_may_be_no_arguments(make_call, sent, warned):
+    found = diagnose(make_call(sent, {"properties": {"path": {}}}, name=None))
+    assert any(finding.code == "tool-guessed" for finding in found.findings) is warned
+
+
 def test_the_user_may_choose_another_tool(make_call, tools):
     call = make_call('{"path": "a"}', name=None, tools=tools)
     assert diagnose(call, tool_name="write").failed_hop == Triager(tool_name="write")(call).failed_hop == "validate"

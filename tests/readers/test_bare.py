@@ -70,6 +70,19 @@ def test_prose_is_arguments_only_for_given_tools():
     assert sent(reading("Oslo please", tools=TOOLS)) == [(None, "Oslo please")]
 
 
+@pytest.mark.parametrize(
+    "error",
+    [
+        "json.decoder.JSONDecodeError: Unterminated string starting at: line 1 column 10 (char 9)",
+        "1 validation error for weatherArguments\ncity\n  Field required",
+        'MCP error -32602: Invalid arguments: [{"code": "invalid_type", "path": ["city"], "message": "Required"}]',
+    ],
+)
+def test_an_error_about_a_call_is_not_that_call(error):
+    found = reading(error, tools=TOOLS)
+    assert (sent(found), len(found.provider_errors)) == ([], 1)
+
+
 def test_arguments_in_a_log_record():
     record = {"ts": 1, "level": "error", "msg": "failed", "payload": json.dumps(OSLO)}
     assert sent(reading(record, tools=TOOLS)) == [(None, '{"city": "Oslo"}')]

@@ -28,6 +28,7 @@ _MARKUP = (
     r"|channel|message|start_header_id|im_start|header_start)\|>|\[(?:TOOL_CALLS|AVAILABLE_TOOLS|TOOL_RESULTS)\]"
     r"|<[｜|]tool[▁_]calls?[▁_]begin[｜|]>|<[｜|]DSML[｜|]"
     r"|namespace functions \{|to=functions\.\w|</tool_call>|<\|(?:im_end|call)\|>"
+    r"|<\|tool_call_start\|>|<function_calls>\s*+[\w.-]++\(|```tool_code\s|\bprint\(default_api\."
 )
 _ANY_MARKUP = re.compile(_MARKUP)
 _STRING_OR_MARKUP = re.compile(

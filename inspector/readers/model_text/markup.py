@@ -53,8 +53,8 @@ def _tagged_call(format: str, tags: Tags, passage: Passage, opener: re.Match[str
     return Read(end, [TextCall(format, opener["name"], parameters)])
 
 
-def _python_calls(passage: Passage, opener: re.Match[str]) -> Read:
-    return python_calls(passage, opener.end(), marked="<|" in opener[0])
+def _python_calls(format: str, passage: Passage, opener: re.Match[str]) -> Read:
+    return python_calls(passage, opener.end(), format, marked=bool(opener[0].strip()))
 
 
 def _free_call(format: str, name: str, passage: Passage, opener: re.Match[str]) -> Read:
@@ -123,9 +123,13 @@ TABLE = (
         rf"<tool_call>\s*+{_NAME}(?=\s*+(?:<arg_key>|</tool_call>|\Z))", partial(_tagged_call, "GLM text", GLM_TAGS)
     ),
     Markup(rf"<\|python_(?:tag|start)\|>\s*+(?=\[?{_SHAPED_LIKE_CALL})", partial(_named_calls, LLAMA)),
-    Markup(r"<\|python_(?:tag|start)\|>\s*+(?=\[\s*+[\w.-]++\(|\w++\.call\()", _python_calls),
+    Markup(r"<\|python_(?:tag|start)\|>\s*+(?=\[\s*+[\w.-]++\(|\w++\.call\()", partial(_python_calls, LLAMA)),
+    Markup(
+        r"(?:<\|tool_call_start\|>|<function_calls>|```tool_code)\s*+(?=\[?[\w.-]++\()|\bprint\((?=default_api\.)",
+        partial(_python_calls, "Python-style text"),
+    ),
     Markup(r"<\|python_tag\|>(?!\s*+<function=)", partial(_free_call, LLAMA, "code_interpreter")),
-    Markup(rf"{_START}(?=\[\s*+[^\W\d][\w.-]*+\(\s*+(?:\w++\s*+=|\)))", _python_calls),
+    Markup(rf"{_START}(?=\[\s*+[^\W\d][\w.-]*+\(\s*+(?:\w++\s*+=|\)))", partial(_python_calls, LLAMA)),
     Markup(r"\[TOOL_CALLS\]\s*+(?=[\[{])", partial(_named_calls, MISTRAL)),
     Markup(rf"\[TOOL_CALLS\]\s*+{_NAME}(?:\[CALL_ID\](?P<id>[^\[\s]*+))?(?:\[ARGS\])?", partial(_json_call, MISTRAL)),
     Markup(

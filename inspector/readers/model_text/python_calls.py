@@ -1,4 +1,4 @@
-"""Llama's calls in Python's syntax: `[f(a=1), g()]` and `search.call(query="x")`."""
+"""Calls in Python's syntax: `[f(a=1), g()]` and `search.call(query="x")`."""
 
 import re
 
@@ -9,10 +9,10 @@ from inspector.readers.model_text.parts import Read, TextCall, malformed, next_t
 from inspector.syntax.prints import Print, holds_lost, translate
 
 LLAMA = "Llama text"
-_CALL = re.compile(r"[\s\[,]*+(?P<name>[^\W\d][\w.-]*+)\(")
+_CALL = re.compile(r"[\s\[,]*+(?P<printed>print\((?=[\w.]++\())?+(?:default_api\.)?+(?P<name>[^\W\d][\w.-]*+)\(")
 
 
-def python_calls(passage: Passage, start: int, marked: bool = True) -> Read:
+def python_calls(passage: Passage, start: int, format: str, marked: bool) -> Read:
     text, read = passage.text, Read(start, [])
     while call := _CALL.match(text, read.end):
         name = call["name"].removesuffix(".call")
@@ -28,8 +28,9 @@ def python_calls(passage: Passage, start: int, marked: bool = True) -> Read:
         if fault:
             arguments = written_arguments(passage.slice(Span(call.end() - 1, end)))
         findings = (malformed(passage, span, fault),) if fault else ()
-        read.parts.append(TextCall(LLAMA, name, arguments, None, findings, name != call["name"], marked))
+        read.parts.append(TextCall(format, name, arguments, None, findings, name != call["name"], marked))
+        end += bool(call["printed"]) and text.startswith(")", end)
         read = Read(end, read.parts)
-        if not text.startswith(",", end):
+        if not text.startswith((",", "\n") if format != LLAMA else ",", end):
             break
     return read

@@ -61,6 +61,10 @@ FORMS = {
     "Llama, function": (f"<function=note>{JSON}", "</function>"),
     "Llama, list": (f"[note({KEYWORDS})]", "<|eot_id|>"),
     "Llama, built-in": (f"<|python_tag|>note.call({KEYWORDS})", "<|eom_id|>"),
+    "Gemini": (f"print(default_api.note({KEYWORDS})", ")"),
+    "Gemma 3": (f"```tool_code\nnote({KEYWORDS})", "\n```"),
+    "LFM2": (f"<|tool_call_start|>[note({KEYWORDS})", "]<|tool_call_end|>"),
+    "OLMo 3": (f"<function_calls>note({KEYWORDS})", "</function_calls>"),
     "Mistral, array": (f"[TOOL_CALLS] [{NAMED}]", "</s>"),
     "Mistral, name": (f"[TOOL_CALLS]note[ARGS]{JSON}", "</s>"),
     "Mistral, id": (f"[TOOL_CALLS]note[CALL_ID]a1B2c3D4e[ARGS]{JSON}", "</s>"),
@@ -124,6 +128,12 @@ def test_a_value_is_traced_back_to_the_paste(form):
 def test_in_a_reply_the_call_is_the_diagnosis(form):
     (call,) = read("".join(FORMS[form]), in_reply=True).entries
     assert [(finding.code, finding.severity) for finding in call.findings] == [("call-left-in-text", "error")]
+
+
+@pytest.mark.parametrize("call", ["note(days={})", "print(default_api.note(days={}))", "print(note(days={}))"])
+def test_python_style_calls_on_lines_of_their_own(call):
+    text = f"```tool_code\n{call.format(1)}\n{call.format(2)}\n```"
+    assert calls(text) == [("note", {"days": 1}), ("note", {"days": 2})]
 
 
 def test_a_kimi_prompt_gives_its_tools_calls_and_results():
