@@ -72,4 +72,6 @@ def run_verdict(run: RunSummary) -> str:
     outcomes = [f"{failed:,} failed"] if failed else []
     outcomes += [f"{denied:,} {'was' if denied == 1 else 'were'} denied"] if denied else []
     grouped = f": {counted(len(run.problems), 'problem')}" if len(run.problems) < run.failures else ""
+    if failed == len(run.statuses):
+        return f"{'Both calls' if failed == 2 else f'All {calls}'} failed{grouped}."
     return f"Of {calls}, {listed(outcomes)}{grouped}."

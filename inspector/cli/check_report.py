@@ -96,7 +96,8 @@ def _closing_lines(inspection: Inspection, in_full: bool, findings: int) -> Iter
         layers = f"; unwrapped: {', '.join(seen.layers)}" if seen.layers else ""
         yield f"read {seen.source}: {', '.join([*seen.formats, *counts]) or 'no call or tool'}{layers}"
     if reading.provider_errors:
-        yield "The input holds an error message. Give the call that it is about, or give its request to `lint`."
+        other = "" if reading.calls else " If it is about a call, give that call."
+        yield f"The input holds an error message. `lint` explains a provider's, given the request too.{other}"
     elif not reading.calls and reading.tools:
         yield "No call to check. `toolcall-inspector lint` reviews tool definitions."
     if _lacks_definitions(inspection):

@@ -38,7 +38,7 @@ def owes_structure(result: Result, tool: Tool | None) -> bool:
 
 def feedback_step(call: Call, tool: Tool | None, bounded: Bounded) -> tuple[Step, list[Finding]]:
     result = call.result
-    if result is None:
+    if result is None or not result.fed_back:
         return Step(
             Hop.FEEDBACK, "not-checked", "the input holds no result; give the messages that follow the call"
         ), []

@@ -48,7 +48,7 @@ def assemble(call: Call, checks: Iterable[Step]) -> tuple[tuple[Step, ...], list
 
 def _is_answered(result: Result | None, hop: Hop) -> bool:
     """Any result is feedback. One that does not say where the call ended leaves open whether the tool ran."""
-    if result is None:
+    if result is None or not result.fed_back:
         return False
     return hop is Hop.FEEDBACK or (hop is Hop.EXECUTE and furthest_reached(result) is None)
 

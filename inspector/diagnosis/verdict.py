@@ -9,7 +9,7 @@ from inspector.diagnosis.record import reason_for, recorded_gate, recorded_stop
 from inspector.model.calls import Call, Tool
 from inspector.model.diagnoses import Step
 from inspector.model.findings import Finding, Fix, Hop
-from inspector.model.wording import counted
+from inspector.model.wording import counted, shortened
 from inspector.schema.values import ticked
 
 _FAILS = {
@@ -24,6 +24,7 @@ _FAILS = {
 _ERRORS = {Hop.EMIT: "unknown_tool", Hop.PARSE: "invalid_json", Hop.VALIDATE: "invalid_arguments"}
 # Faults of the record, of the server or of our own limits, which the model can do nothing about.
 _NOT_FOR_THE_MODEL = ("recorded-failure", "could-not-decide")
+_LONGEST_REASON = 100  # the finding has the rest
 _MOST_TOLD = 10
 _CONTEXT = 20  # characters on each side of a fault
 
@@ -58,7 +59,8 @@ def _failure(subject: str, call: Call, step: Step, checked: Checked, fix: Fix | 
     if result is not None and step.hop is recorded_stop(result):
         said = _FAILS[step.hop] + ("" if step.hop in (Hop.GATE, Hop.EXECUTE) else ", by the record")
         said = "returned an error" if result.outcome == "error" and result.stopped_at is None else said
-        return f"{subject} {said}: {reason}" if (reason := reason_for(result)) else f"{subject} {said}"
+        reason = shortened(reason_for(result), _LONGEST_REASON)
+        return f"{subject} {said}: {reason}" if reason else f"{subject} {said}"
     if step.hop is Hop.GATE:
         return f"{subject} would be {step.detail.partition(':')[0]}"  # the finding below it names the rule
     return f"{subject} {_FAILS[step.hop]}: {step.detail}"

@@ -79,6 +79,7 @@ class Result(NamedTuple):
     structured: Callable[[], Passage] | None = None  # MCP's structuredContent, as JSON text
     from_mcp: bool = False  # an MCP result itself, which owes structuredContent to an outputSchema
     duration_ms: float | None = None
+    fed_back: bool = True  # False: a provider's error, which went to the caller and not to the model
 
 
 class Call(NamedTuple):

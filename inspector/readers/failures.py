@@ -123,4 +123,6 @@ def _read_failed_generation(error: Cursor, ledger: Ledger, pairing: Pairing, sco
             ledger.add(Entry(None, None, written_arguments(piece.passage), _GROQ))
     hop = Hop.EMIT if "not in request.tools" in said else Hop.VALIDATE if "match schema" in said else Hop.PARSE
     for entry in ledger.entries[first:]:
-        entry.result = result_of(error["message"], "error")._replace(stopped_at=hop, reason=shortened(said, 200))
+        entry.result = result_of(error["message"], "error")._replace(
+            stopped_at=hop, reason=shortened(said, 200), fed_back=False
+        )

@@ -68,6 +68,12 @@ def test_sound_definitions_do_not_hide_that_nothing_was_checked(cli, text, statu
     assert cli("check", "-", "--tools", "t.json", stdin=text, files={"t.json": TOOL}).returncode == status
 
 
+def test_a_providers_refusal_of_a_call_is_no_feedback_to_the_model(cli):
+    error = {"error": {"code": "tool_use_failed", "message": "Failed", "failed_generation": '{"n": 1,}'}}
+    (found,) = json.loads(cli("check", "-", "--json", stdin=json.dumps(error)).stdout)["calls"]
+    assert (found["failed_hop"], found["hops"]["feedback"]) == ("parse", "not-reached")
+
+
 def test_ctrl_c_during_start_up_is_quiet(tmp_path):
     (tmp_path / "click.py").write_text("raise KeyboardInterrupt")
     command = [sys.executable, "-m", "inspector", "check", "-"]
@@ -78,7 +84,7 @@ def test_ctrl_c_during_start_up_is_quiet(tmp_path):
 def test_many_failures_read_as_few_problems(cli):
     log = "\n".join(call('{"n": "3"}' if n % 2 else "{}", number=n) for n in range(400))
     lines = cli("check", "-", "--tools", "t.json", stdin=log, files={"t.json": TOOL}).stdout.splitlines()
-    assert lines[0] == "Of 400 calls, 400 failed: 2 problems."
+    assert lines[0] == "All 400 calls failed: 2 problems."
     assert len(lines) < 60
 
 
@@ -106,7 +112,7 @@ def test_one_call_is_reported_without_checking_the_others(tmp_path, monkeypatch)
         (call("{}") + call("{}", number=2), "--tools FILE"),
         ('{"n": 1}', "--tools FILE"),
         (TOOL + call("{}"), None),
-        (TOOL + '\n{"error": {"type": "invalid_request_error", "message": "Invalid schema"}}', "request to `lint`"),
+        (TOOL + '\n{"error": {"type": "invalid_request_error", "message": "Invalid schema"}}', "`lint` explains"),
     ],
 )
 def test_the_last_lines_say_what_would_tell_more(cli, text, hint):
