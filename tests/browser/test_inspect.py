@@ -59,6 +59,20 @@ def test_not_checked_does_not_look_passed(app):
     expect(app.result.locator(".hop", has_text="validate")).to_have_class("hop not-checked")
 
 
+def test_the_strip_says_what_each_hop_is(app):
+    app.fill(call=chat_call("{}"))
+    app.result.locator(".hop", has_text="emit").click()
+    expect(app.result.get_by_text("The model picks a tool")).to_be_visible()
+    app.assert_accessible()
+
+
+def test_a_fault_of_the_whole_input_stands_with_the_run_and_not_with_the_open_call(app):
+    calls = [chat_call("{}") | {"id": name} for name in ("a", "b")]
+    stray = {"role": "tool", "tool_call_id": "c", "content": "ok"}
+    app.fill(call={"model": "m", "messages": [{"role": "assistant", "tool_calls": calls}, stray]})
+    expect(app.result.get_by_role("region", name="All calls")).to_contain_text("answers no call")
+
+
 def test_bare_arguments_go_to_the_best_tool_and_can_be_moved(app):
     other = {"name": "cancel", "inputSchema": {"type": "object", "required": ["booking"]}}
     app.fill(call={"city": "Oslo"}, tools=[other, TOOL])
