@@ -91,7 +91,7 @@ def _text_lines(before: str, after: str, *, in_full: bool) -> Iterator[str]:
     pieces = word_diff(before, after)
     if is_rewrite(pieces) or not (before and after):
         texts = (("- ", before, "red"), ("+ ", after, "green"))
-        rows = [([_Run(sign + text, colour)], 2, 2) for sign, text, colour in texts if text]
+        rows = [([_Run(sign + text.lstrip(), colour)], 2, 2) for sign, text, colour in texts if text]
     else:
         runs = []
         for kind, text in pieces if in_full else in_brief(pieces):

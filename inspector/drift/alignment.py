@@ -112,8 +112,8 @@ class Alignment:
         self.notes += self._annotations_within(site, rules)
         if family == ("unevaluatedProperties",):  # it means nothing apart from its neighbours
             rules = Both(*nodes)
-        code, message, weight = describe(family, site.name(), nodes, self._normals)
-        edit = Edit(code, message, self._path(nodes, family), site, nodes, rules, weight)
+        code, message, weight, shared = describe(family, site.name(), nodes, self._normals)
+        edit = Edit(code, message, self._path(nodes, family), site, nodes, rules, weight, family=shared)
         if family == ("enum",) and site.form and "enum" not in nodes.old and len(nodes.new.of("enum", list)) == 1:
             edit = replace(edit, family=f"{replace(site, form='').name()} must now be the tag of its union's branch")
         self.edits.append(edit)

@@ -67,7 +67,9 @@ def _scope(concern: Concern, path: Path) -> Path | None:
 
 def _change(code: str, opening: str, concerns: list[Concern], path: Path) -> Change:
     ranked = sorted(concerns, key=lambda concern: -_WEIGHTS[concern.kind])
-    said = list(dict.fromkeys(shortened(concern.message, 400) for concern in ranked))
+    tools = list(dict.fromkeys(ticked(concern.evidence) for concern in ranked if concern.kind == "tool"))
+    together = {"tool": f"names the tools {listed(tools)}"} if tools[1:] else {}
+    said = list(dict.fromkeys(shortened(together.get(each.kind, each.message), 400) for each in ranked))
     return Change(code, "silent", to_pointer(path), opening + listed(said, most=4), _WEIGHTS[ranked[0].kind])
 
 

@@ -1,5 +1,6 @@
 """Which old tool is which new one: by name, then by likeness."""
 
+import re
 from collections.abc import Mapping
 
 from inspector.drift.matching import best_pairs, name_parts, overlap
@@ -30,9 +31,18 @@ class _Traits:
         self.words = set(content_words(tool.description))
         self.parameters = set(properties)
         self.description = tool.description
-        self.features = {*self.parts, *self.words, *self.parameters, f"said {tool.description}"}
+        self.letters = re.sub(r"[ ./:_-]", "", tool.name).casefold()
+        self.features = {
+            f"named {self.letters}",
+            *self.parts,
+            *self.words,
+            *self.parameters,
+            f"said {tool.description}",
+        }
 
     def likeness(self, other: "_Traits") -> float:
+        if self.letters == other.letters:  # `web-search` and `webSearch`, however much else was rewritten
+            return 2
         parts = overlap(self.parts, other.parts)
         parameters = overlap(self.parameters, other.parameters) if self.parameters or other.parameters else 1
         if not self.words and not other.words:

@@ -13,6 +13,8 @@ from inspector.schema.values import show, ticked
 _TYPES = {"integer": "an integer", "array": "an array", "object": "an object", "null": "null"}
 _BOUNDS = {"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
 _CODES = {"enum": "enum-changed", "pattern": "pattern-changed"}
+# Zod 4 puts these on every integer, so that one upgrade of it adds dozens.
+_SAFE_RANGE = {"minimum": -(2**53 - 1), "maximum": 2**53 - 1}
 _UNITS = {"Length": "character", "Items": "item", "Properties": "key"}
 
 
@@ -20,6 +22,7 @@ class Phrase(NamedTuple):
     code: str
     message: str
     weight: float
+    family: str = ""
 
 
 def describe(family: tuple[str, ...], name: str, nodes: Both[Node], normals: Both[Normal]) -> Phrase:
@@ -38,6 +41,8 @@ def describe(family: tuple[str, ...], name: str, nodes: Both[Node], normals: Bot
         verb = "changed" if had and has else "is new" if has else "is gone"
         detail = f": {show(new[keyword])}" if keyword == "dependentRequired" and has else ""
         return Phrase("constraint-changed", f"the `{keyword}` rule on {name} {verb}{detail}", 50)
+    if not before and keyword in _SAFE_RANGE and new.get(keyword) == _SAFE_RANGE[keyword]:
+        return Phrase(code, f"{name} must now {after}", 1, "integers must now lie within JavaScript's safe range")
     if not before:
         # That a value may no longer be empty or zero seldom hurts anyone.
         slight = keyword.startswith("min") and new.get(keyword) in (0, 1)

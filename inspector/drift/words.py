@@ -55,12 +55,8 @@ def word_diff(before: str, after: str) -> list[Piece]:
 def is_rewrite(pieces: Sequence[Piece]) -> bool:
     """Whether so little is left that the two texts read better one above the other than merged."""
     sizes = {kind: sum(len(piece.text) for piece in pieces if piece.kind == kind) for kind in get_args(Kind)}
-    is_short = sum(sizes.values()) < 450
-    return (
-        is_short
-        and min(sizes["removed"], sizes["added"]) > 20
-        and sizes["removed"] + sizes["added"] > 1.5 * sizes["same"]
-    )
+    ratio = 1.5 if sum(sizes.values()) < 450 else 6  # long texts are hard to compare by eye
+    return min(sizes["removed"], sizes["added"]) > 20 and sizes["removed"] + sizes["added"] > ratio * sizes["same"]
 
 
 def in_brief(pieces: Sequence[Piece], context: int = 30) -> list[Piece]:

@@ -138,6 +138,35 @@ def test_one_edit_in_many_tools_is_one_entry_and_closing_ranks_last(review):
     ]
 
 
+def test_an_emptied_map_ranks_first_and_safe_integer_bounds_last(review):
+    whole, free = {"type": "integer"}, {"type": "object"}
+    safe, closed = whole | {"minimum": 1 - 2**53, "maximum": 2**53 - 1}, free | {"additionalProperties": False}
+    old = [tool("a", count=whole), tool("b", size=whole), tool("c", body=free, n=whole), tool("d", n=whole)]
+    new = [
+        tool("a", count=safe),
+        tool("b", size=safe),
+        tool("c", body=closed, n=whole),
+        tool("d", n=whole | {"maximum": 9}),
+    ]
+    assert listing(review(old, new)) == [
+        ("breaking", "c", "`body` took keys of the caller's choosing, and now takes none"),
+        ("breaking", "d", "`n` must now be at most 9"),
+        ("breaking", "2 tools", "integers must now lie within JavaScript's safe range"),
+    ]
+
+
+def test_a_name_that_is_only_respelt_is_a_rename_whatever_else_changed(review):
+    old, new = tool("web-search", "Query an index.", q=TEXT), tool("webSearch", "Finds pages for you.", text=TEXT)
+    renamed = [each for each in review([old, READ], [new, READ]).tools if each.status != "same"]
+    assert [(each.old_name, each.name) for each in renamed] == [("web-search", "webSearch")]
+
+
+def test_several_tools_that_a_text_names_are_listed_together(review):
+    new = READ | {"description": "Read a note, then call write_note or `purge`."}
+    changes = review([READ, WRITE, PURGE], [new, WRITE, PURGE]).tools[0].changes
+    assert "worth a look: the description names the tools `write_note` and `purge`" in [c.message for c in changes]
+
+
 def test_silent_changes_rank_by_how_much_moved(review):
     edits = {
         "typo": ("Get the curent user.", "Get the current user's profile."),
