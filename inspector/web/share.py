@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flask import Blueprint, render_template, request
 from markupsafe import Markup
@@ -48,8 +48,10 @@ class _Offer:
             raise Refusal("There is nothing to share yet. Paste something, or open an example.")
         if self.scope == "call" and self.call is not None:
             part = one_call(self.case, inspection_of(self.case).diagnose(self.call))
+        elif self.scope == "change" and self.change:
+            part = replace(one_change(self.change), options={"tool": self.change.label})
         else:
-            part = one_change(self.change) if self.scope == "change" and self.change else everything(self.case)
+            part = everything(self.case)
         key = ("parcel", tuple(part.inputs.items()), tuple(part.options.items()), self.choices)
         return workspace().remembered(key, lambda: pack(part, self.choices, workspace().bounded))
 
@@ -115,14 +117,14 @@ def _offer() -> _Offer:
     elif case.box("old") and case.box("new"):
         entries = report_of(case).entries
         changed = list({id(tool): tool for entry in entries for tool in entry.tools}.values())
-        small_first &= any(tool.name == case.options.get("tool") for tool in changed)
+        small_first &= any(tool.label == case.options.get("tool") for tool in changed)
         if changed:
             scopes["change"] = "One tool's change"
     scopes["all"] = "Everything"
     scope = str(values.get("scope"))
     scope = scope if scope in scopes else next(iter(scopes)) if small_first else "all"
     picked = (tool for number, tool in enumerate(changed) if str(number) == values.get("changed"))
-    shown = (tool for tool in changed if tool.name == case.options.get("tool"))
+    shown = (tool for tool in changed if tool.label == case.options.get("tool"))
     change = next(iter([*picked, *shown, *changed]), None)
     return _Offer(case, scopes, scope, _choices(values), call, changed, change)
 

@@ -72,6 +72,7 @@ def test_drift_reaches_a_clean_browser_whole_or_as_one_change(app, open_app):
     other = open_app(copy_link(app))
     expect(other.box("new")).not_to_be_empty()
     assert [each["name"] for each in json.loads(other.box("new").input_value())["tools"]] == ["b"]
+    expect(other.page.locator("#drift-tool-name")).to_have_text("b breaking")
 
 
 def test_with_nothing_to_share_there_is_nothing_to_choose(app):

@@ -105,3 +105,10 @@ def test_a_static_report_needs_no_script(flask_app):
         page = render_drift(Case("drift", UPGRADE.inputs, {"tool": "get_ticket"}), static=True)
     assert "drift-sides" in page and "delete_queue" in words(page)
     assert re.findall(r"<(?:button|input)(?![^>]*live)|data-open", page) == []
+
+
+def test_a_static_report_of_one_open_tool_gives_each_change_once(flask_app):
+    case = pair(*({"name": "t", "inputSchema": {}, "description": text} for text in ("Old", "New")))
+    with flask_app.test_request_context():
+        page = render_drift(Case("drift", case.inputs, {"tool": "t"}), static=True)
+    assert words(page).count("The description changed") == 1
