@@ -91,7 +91,7 @@ def content_words(text: str) -> dict[str, str]:
 
 
 def _carries_meaning(text: str) -> bool:
-    return len(text) > 12 or bool(content_words(text))
+    return len(text.strip()) > 12 or bool(content_words(text))
 
 
 def _aligned(old: list[str], new: list[str]) -> Iterator[Piece]:

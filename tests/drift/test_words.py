@@ -37,6 +37,8 @@ def test_a_brief_diff_keeps_the_words_round_each_change():
     assert in_brief(pieces, context=12) == [("same", "… eight "), ("removed", "old"), ("added", "new")]
     assert not is_rewrite(pieces)
     assert is_rewrite(word_diff("Search using the query syntax.", "Search by meaning, in plain language."))
+    indent = "\n" + " " * 20
+    assert is_rewrite(word_diff(f"Opens some form{indent}for feedback", f"Collects survey{indent}answers online"))
     long = " ".join(f"word{number}" for number in range(100))
     assert is_rewrite(word_diff(long, "Another text that keeps word7 and nothing else."))
     assert not is_rewrite(word_diff(long, long[:300] + " and another ending, of some length."))
