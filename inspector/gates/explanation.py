@@ -69,7 +69,8 @@ class Column:
 def explain(call: Call, setup: Setup) -> Explanation:
     gate = setup.gate_for(call)
     session, ruling = setup.session(gate, call), setup.decide(call)
-    assumptions = (*ruling.assumptions, *_assumed_setting(call, setup, gate, session), *gate.assumptions)
+    unchecked = gate.remarks(session).assumptions
+    assumptions = (*ruling.assumptions, *unchecked, *_assumed_setting(call, setup, gate, session), *gate.assumptions)
     explanation = Explanation(gate, ruling, assumptions, _findings(gate, setup, session))
     try:
         request = request_of(call)

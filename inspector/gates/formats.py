@@ -2,15 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
-from inspector.gates.model import Config, quoted
+from inspector.gates.model import Config
+from inspector.gates.shapes import Checker, Fault, Shape
 from inspector.model.limits import MAX_NESTING
 from inspector.model.text import Place, Source, Span
 from inspector.model.values import Json, Path
-from inspector.model.wording import listed
 from inspector.syntax.tree import build_tree
 
 if TYPE_CHECKING:
@@ -26,17 +25,7 @@ _TOML_LINE = re.compile(
     rf"^[ \t]*+(\[\[?[ \t]*+(?P<table>{_TOML_KEY})[ \t]*+\]\]?|(?P<key>{_TOML_KEY})[ \t]*+=.*)", re.M
 )
 _MAX_YAML_VALUES = 50_000  # aliases can multiply a small file without end
-_TYPE_NAMES: Mapping[type | str, str] = {
-    list: "a list",
-    dict: "a set of keys and values",
-    str: "a string",
-    bool: "true or false",
-    int: "a whole number",
-    float: "a decimal",
-}
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING}"
-
-Shape: TypeAlias = type | tuple[type | str, ...]  # a tuple lists the types and the strings that are accepted
 
 
 class Malformed(Exception):
@@ -77,20 +66,12 @@ class Parsed:
             ]
         return found
 
-    def check_types(self, shapes: Mapping[str, Shape], *parent: str) -> None:
-        """The keys of `shapes` are dotted patterns under `parent`. Raises Malformed."""
-        for dotted, shape in shapes.items():
-            accepted = shape if isinstance(shape, tuple) else (shape,)
-            for path, value in self.find(*parent, *dotted.split(".")):
-                if type(value) not in accepted and value not in accepted:
-                    name = quoted(path[-1]) if isinstance(path[-1], str) else f"each item of {quoted(str(path[-2]))}"
-                    wanted = listed([_TYPE_NAMES.get(one, str(one)) for one in accepted], "or")
-                    raise Malformed(f"{name} must be {wanted}", self.place(*path))
-
-
-def each(shape: Shape, patterns: str) -> dict[str, Shape]:
-    """For `check_types`: one shape for several patterns, which spaces divide."""
-    return dict.fromkeys(patterns.split(), shape)
+    def check(self, shape: Shape, checker: Checker, *path: str) -> None:
+        """Of the value at `path`. Raises Malformed."""
+        try:
+            checker.check(self.get(*path), shape, *path)
+        except Fault as fault:
+            raise Malformed(str(fault), self.place(*fault.path)) from None
 
 
 def dig(value: Json, *path: str) -> Json:
@@ -114,7 +95,7 @@ def merged(base: Json, over: Json) -> Json:
     return {**base, **{key: merged(base.get(key), value) for key, value in over.items()}}
 
 
-def read_json(config: Config, *, comments: bool = False) -> Parsed:
+def read_json(config: Config, *, comments: bool = False, javascript: bool = True) -> Parsed:
     """With `comments`, JSONC. What is dropped becomes spaces, so every offset holds."""
     source = Source(config.text, config.name)
     text = config.text if config.text.strip() else "{}"
@@ -124,7 +105,7 @@ def read_json(config: Config, *, comments: bool = False) -> Parsed:
         else:
             _refuse(pattern, f"JSON does not allow {extra}", source)
     try:
-        value = json.loads(text)
+        value = json.loads(text, parse_float=_as_javascript if javascript else float)
         tree = build_tree(text)
     except json.JSONDecodeError as error:
         problem = error.msg.removesuffix(" at").removesuffix(" starting").replace("Expecting", "expected")
@@ -136,6 +117,11 @@ def read_json(config: Config, *, comments: bool = False) -> Parsed:
         raise Malformed("it must be a JSON object", source.place(tree.span))
     spans = {path: Span(node.key_span.start if node.key_span else node.start, node.end) for path, node in tree.walk()}
     return Parsed(config, value, source, spans)
+
+
+def _as_javascript(text: str) -> float:
+    """JavaScript does not tell `5.0` from `5`."""
+    return int(value) if (value := float(text)).is_integer() else value
 
 
 def _refuse(pattern: re.Pattern[str], problem: str, source: Source) -> None:

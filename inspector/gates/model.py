@@ -163,6 +163,7 @@ class Remarks:
     findings: list[Finding] = field(default_factory=list)
     fatal: Check | None = None  # settles every call
     blind_spots: list[Check] = field(default_factory=list)  # while there is one, no call is known to be allowed
+    assumptions: list[str] = field(default_factory=list)  # about the settings that we cannot check
 
     def add(self, code: str, severity: Severity, message: str, place: Place | None) -> None:
         self.findings.append(finding(code, severity, message, place))

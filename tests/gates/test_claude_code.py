@@ -305,3 +305,25 @@ def test_plan_mode_allows_only_read_only_mcp_tools(claude):
     gate = claude("plan", allow=["mcp__db"])
     hints = ({"readOnlyHint": True}, {}, None)
     assert [gate.decide("mcp__db__get", annotations=one) for one in hints] == ["allow", "ask", "unknown"]
+
+
+def test_writes_outside_the_working_folders_can_be_blocked(harness):
+    switches = {"blockWritesOutsideWorkingDirectories": True, "defaultMode": "bypassPermissions"}
+    gate = harness("claude-code", {"user/settings.json": {"permissions": switches}})
+    files = ("a", "/srv/a", ".claude/settings.json", "/home/dev/.claude/plans/a.md")
+    assert [gate.decide("Write", file_path=path) for path in files] == ["allow", "deny", "deny", "unknown"]
+    assert gate.run("echo > /srv/a") == "allow"
+
+
+def test_one_file_that_blocks_outside_reads_is_enough(harness):
+    def blocking(on):
+        return {"permissions": {"blockReadsOutsideWorkingDirectories": on, "allow": ["Read"]}}
+
+    gate = harness("claude-code", {"user/settings.json": blocking(True), "project/settings.json": blocking(False)})
+    assert gate.decide("Read", file_path="/srv/a") == "deny"
+
+
+@pytest.mark.parametrize(("scope", "decision"), [("user", "deny"), ("project", "ask")])
+def test_prompts_can_be_denied(harness, scope, decision):
+    gate = harness("claude-code", {f"{scope}/settings.json": {"permissions": {"denyInsteadOfPrompting": True}}})
+    assert [gate.run("make"), gate.run("ls")] == [decision, "allow"]

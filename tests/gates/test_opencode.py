@@ -154,3 +154,10 @@ def test_an_mcp_server_must_start(opencode):
     local = {"type": "local", "command": ["db"]}
     servers = (local, {**local, "enabled": False}, {"enabled": True})
     assert [opencode({"mcp": {"my.db": one}}).decide("my_db_get") for one in servers] == ["allow", "deny", "unknown"]
+
+
+def test_an_mcp_server_in_the_newer_form(opencode):
+    local = {"type": "local", "command": ["db"]}
+    off = {**local, "disabled": True}
+    sections = ({"db": off}, {"servers": {"db": off}}, {"servers": {"db": local}}, {"db": {**off, "enabled": True}})
+    assert [opencode({"mcp": one}).decide("db_get") for one in sections] == ["deny", "deny", "allow", "allow"]

@@ -8,8 +8,9 @@ from typing import ClassVar
 
 from inspector.gates import hooks
 from inspector.gates.claude_code.rules import Hold, Permission, Verdict
-from inspector.gates.claude_code.settings import MODES, Settings
+from inspector.gates.claude_code.settings import Settings
 from inspector.gates.claude_code.tools import READ_TOOLS, WRITE_TOOLS, general_rules, judge_tool, only_reads
+from inspector.gates.claude_code.validity import MODES
 from inspector.gates.model import (
     MAX_COMPARED_RULES,
     STRICTNESS,
@@ -38,7 +39,6 @@ class ClaudeCode(Gate):
     assumptions = (
         "The project is trusted: otherwise its own allow rules are dropped, and its denies kept.",
         "No flag, plugin, earlier approval or other settings file adds a rule or a hook.",
-        "The less common settings are valid: one of the wrong type can drop its whole file.",
         "The working folder is the project's root, no earlier command left it, and no path is a symlink.",
     )
     tools: ClassVar[Mapping[str, tuple[str, str]]] = {
@@ -70,10 +70,16 @@ class ClaudeCode(Gate):
                 earlier.append(Check("hook", "allow", "a hook rewrote the input, and the new input is what is judged"))
         verdicts = judge_tool(request, self.settings, session)
         if asked := hooks.said(answers, "ask"):
-            return Ruling.of(asked, *(verdict.check for verdict in verdicts)).after(earlier)
+            return self._unattended(Ruling.of(asked, *(verdict.check for verdict in verdicts))).after(earlier)
         lifted = [self._lift(verdict, request, hooks.said(answers, "allow"), session) for verdict in verdicts]
         ruling = self._in_place_of_a_prompt(Ruling.of(*(verdict.check for verdict in lifted)), lifted, request, session)
-        return hooks.pending(ruling.after(earlier), unseen)
+        return hooks.pending(self._unattended(ruling).after(earlier), unseen)
+
+    def _unattended(self, ruling: Ruling) -> Ruling:
+        rule = self.settings.switch("denyInsteadOfPrompting", ("user", "managed"))
+        if ruling.decision != "ask" or not rule:
+            return ruling
+        return ruling.then(Check("prompt", "deny", f"{ruling.deciding.reason}, and prompts are denied", rule))
 
     def _before_hooks(self, request: Request, session: Session) -> Check | None:
         for one in self.settings.permissions:

@@ -35,7 +35,7 @@ def judge_bash(text: str, settings: Settings, session: Session) -> list[Verdict]
         verdicts.append(Verdict(Check("&", "unknown", reason), Hold.PROTECTED))
     if obstacle := syntax.obstacle(text, script):
         check = replace(obstacle, grant=(_rule_for(text),))
-        verdicts.append(Verdict(check, Hold.FIRM if settings.value(*files.BLOCK_READS) else Hold.ORDINARY))
+        verdicts.append(Verdict(check, Hold.FIRM if settings.switch(files.BLOCK_READS) else Hold.ORDINARY))
     if obstacle or [text] != [command.text for command in script.commands]:
         verdicts = _with_whole_line(text, script, permissions, verdicts)
     return verdicts or [Verdict(Check(text, "unknown", "the line holds no command"))]

@@ -106,7 +106,7 @@ class PathChecks:
         """None where there is nothing to say. Ask rules on paths do not reach shell commands."""
         settings, session = self.settings, self.session
         inside = settings.in_workspace(path, session) or (path == "/dev/stdin" and not writes)
-        if not inside and not writes and settings.value(*files.BLOCK_READS):
+        if not inside and not writes and settings.switch(files.BLOCK_READS):
             return Verdict(Check(path, "ask", "reads outside the working folders are blocked"), Hold.FIRM)
         if inside and not (writes and is_redirect and settings.mode(session) not in ("acceptEdits", "auto")):
             return None

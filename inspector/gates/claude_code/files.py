@@ -22,7 +22,9 @@ _PROTECTED_NAMES = {
 }
 # A short name, a trailing dot or space, or a segment of dots. Claude Code checks for these on every system.
 _WINDOWS_ALIAS = re.compile(r"~\d|[.\s]$|/\.{3,}/")
-BLOCK_READS = ("permissions", "blockReadsOutsideWorkingDirectories")
+BLOCK_READS = "blockReadsOutsideWorkingDirectories"
+_SETTINGS_FILE = re.compile(r"/\.claude/settings(\.local)?\.json$")
+_SESSION_FILE = re.compile(r"/\.claude/|^/tmp/claude")
 
 
 def protected(path: str) -> Verdict | None:
@@ -51,13 +53,24 @@ def grant_for(tool: str, path: str, session: Session) -> tuple[str]:
     return (f"{tool}({re.sub(r'[*?[]', lambda found: f'[{found[0]}]', pattern)})",)
 
 
+def fenced(path: str, settings: Settings, session: Session, *, writes: bool) -> Verdict | None:
+    """By the switches that bind only the file tools, and not commands."""
+    rule = settings.switch(f"block{'Writes' if writes else 'FileToolReads'}OutsideWorkingDirectories")
+    is_settings = writes and _SETTINGS_FILE.search(path)
+    if not rule or (settings.in_workspace(path, session) and not is_settings):
+        return None
+    if writes and (is_settings or not _SESSION_FILE.search(path)):
+        return Verdict(Check(path, "deny", f"`{rule.text}` refuses this write", rule), Hold.FIRM)
+    reason = f"what `{rule.text}` does to {quoted(path)} is not modelled"
+    return Verdict(Check(path, "unknown", reason, replace(rule, decision="unknown")), Hold.FIRM)
+
+
 def judge_read(path: str, general: list[Rule], settings: Settings, session: Session) -> Verdict:
     """`general` are the rules that match the call whatever its path."""
     granted = [rule for rule in path_rules("Edit", path, settings, session) if rule.decision == "allow"]
     verdict = by_rules(path, [*path_rules("Read", path, settings, session), *general, *granted])
     inside = settings.in_workspace(path, session)
-    if not inside and settings.value(*BLOCK_READS) and not (verdict and verdict.check.decision == "deny"):
-        rule = Rule(BLOCK_READS[1], "deny", settings.place(*BLOCK_READS))
+    if not inside and (rule := settings.switch(BLOCK_READS)) and not (verdict and verdict.check.decision == "deny"):
         return Verdict(Check(path, "deny", "reads outside the working folders are blocked", rule), Hold.FIRM)
     if not verdict or verdict.check.decision == "allow":
         verdict = _aliased(path, Hold.ORDINARY) or verdict

@@ -7,31 +7,16 @@ from difflib import get_close_matches
 
 from inspector.gates import paths
 from inspector.gates.claude_code.rules import Permission
+from inspector.gates.claude_code.validity import PERMISSIONS, check_file
 from inspector.gates.formats import Malformed, Parsed, dig, read_json, strings, table
 from inspector.gates.hooks import Hook, is_awaited, read_hooks
-from inspector.gates.model import SCOPES, Check, Config, Remarks, Rule, Session, quoted
+from inspector.gates.model import SCOPES, Check, Config, Remarks, Rule, Scope, Session, quoted
 from inspector.model.diagnoses import Decision
 from inspector.model.text import Place
 from inspector.model.values import Json
-from inspector.model.wording import listed
 
-MODES = ("default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions")
 _LISTS: tuple[Decision, ...] = ("deny", "ask", "allow")
-_PERMISSION_TYPES = {
-    **dict.fromkeys((*_LISTS, "additionalDirectories"), list),
-    **dict.fromkeys(("defaultMode", "disableBypassPermissionsMode", "disableAutoMode"), str),
-    "blockReadsOutsideWorkingDirectories": bool,
-}
-_SETTING_TYPES = {
-    **dict.fromkeys(("permissions", "env", "sandbox", "statusLine", "enabledPlugins"), dict),
-    **dict.fromkeys(("disableAllHooks", "useAutoModeDuringPlan", "allowManagedPermissionRulesOnly"), bool),
-    **dict.fromkeys(("includeCoAuthoredBy", "alwaysThinkingEnabled", "enableAllProjectMcpServers"), bool),
-    **dict.fromkeys(("respectGitignore", "spinnerTipsEnabled", "sandbox.enabled"), bool),
-    **dict.fromkeys(("model", "apiKeyHelper", "outputStyle", "language"), str),
-    **dict.fromkeys(("hooks.PreToolUse", "sandbox.excludedCommands"), list),
-    "cleanupPeriodDays": int,
-    **{f"permissions.{key}": kind for key, kind in _PERMISSION_TYPES.items()},
-}
+_PERMISSION_KEYS = " ".join(PERMISSIONS).split()
 _RULE = re.compile(r"([^()\s]+)(?:\((.+)\))?", re.DOTALL)
 _PATH_RULE_OF = {"Write": "Edit", "NotebookEdit": "Edit", "MultiEdit": "Edit", "Glob": "Read", "Grep": "Read"}
 _ALLOWED_MCP_GLOB = re.compile(r"mcp__[^*]+__.*")
@@ -43,7 +28,9 @@ class Settings:
         self._files: list[Parsed] = []  # strongest first
         for config in sorted(configs, key=lambda one: -SCOPES.index(one.scope)):
             try:
-                self._files.append(_checked(read_json(config)))
+                parsed = read_json(config)
+                self.remarks.assumptions += check_file(parsed)
+                self._files.append(parsed)
             except Malformed as error:
                 message = f"{config.title} is invalid ({error})"
                 if config.scope == "managed":
@@ -64,6 +51,11 @@ class Settings:
 
     def place(self, *path: str) -> Place | None:
         return next((parsed.place(*path) for parsed in self._files if parsed.get(*path) is not None), None)
+
+    def switch(self, key: str, scopes: Sequence[Scope] = SCOPES) -> Rule | None:
+        """A refusal under `permissions`, which holds if any file turns it on."""
+        on = (one for one in self._files if one.config.scope in scopes and one.get("permissions", key) is True)
+        return next((Rule(key, "deny", parsed.place("permissions", key)) for parsed in on), None)
 
     def mode(self, session: Session) -> str:
         """The first of the flag and the files' default that is not disabled."""
@@ -137,13 +129,15 @@ class Settings:
             message = f"`{mode}` is ignored as the default mode in a project's own settings"
             self.remarks.ignored(message, parsed.place("permissions", "defaultMode"))
         for key in table(parsed.get("permissions")):
-            if key in _PERMISSION_TYPES:
+            if key in _PERMISSION_KEYS:
                 continue
             place = parsed.place("permissions", key)
-            if meant := get_close_matches(key[:80], _PERMISSION_TYPES, n=1):
+            if meant := get_close_matches(key[:80], _PERMISSION_KEYS, n=1):
                 self.remarks.ignored(f"{quoted(key)} is not a setting; did you mean `{meant[0]}`?", place)
             else:
                 self.remarks.not_modelled(f"{quoted(key)} under `permissions` is a setting that we do not know", place)
+        if parsed.config.scope == "managed" and parsed.get("permissions", key := "webFetchAllowRulesSkipAsk"):
+            self.remarks.not_modelled(f"`{key}` is not modelled", parsed.place("permissions", key), may_allow=True)
         for key in (*_LISTS, "defaultMode"):
             if key in parsed.value:
                 self.remarks.ignored(f"`{key}` does nothing outside `permissions`", parsed.place(key))
@@ -160,34 +154,6 @@ def _with_bars(hook: Hook) -> Hook:
 def _sets_mode(parsed: Parsed) -> bool:
     mode = parsed.get("permissions", "defaultMode")
     return bool(mode) and not (mode in ("bypassPermissions", "auto") and parsed.config.scope in ("project", "local"))
-
-
-def _checked(parsed: Parsed) -> Parsed:
-    parsed.check_types(_SETTING_TYPES)
-    folders = parsed.get("permissions", "additionalDirectories") or []
-    if folders != strings(folders):
-        raise Malformed("each additional folder must be a string", parsed.place("permissions", "additionalDirectories"))
-    if parsed.get("cleanupPeriodDays") == 0:
-        raise Malformed("`cleanupPeriodDays` must be at least 1", parsed.place("cleanupPeriodDays"))
-    if (line := parsed.get("statusLine")) is not None and not line.keys() >= {"type", "command"}:
-        raise Malformed("`statusLine` needs a `type` and a `command`", parsed.place("statusLine"))
-    for event in ("PreToolUse", "PermissionRequest"):  # a faulty hook on another event is skipped alone
-        groups = parsed.get("hooks", event)
-        for index, group in enumerate(groups if isinstance(groups, list) else []):
-            if not _is_hook_group(table(group)):
-                form = '{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}'
-                raise Malformed(f"a `{event}` entry has the form `{form}`", parsed.place("hooks", event, index))
-    for key, known in (("defaultMode", MODES), ("disableBypassPermissionsMode", ("disable",))):
-        if parsed.get("permissions", key) not in (None, *known):
-            raise Malformed(f"`{key}` must be {listed(known, 'or')}", parsed.place("permissions", key))
-    return parsed
-
-
-def _is_hook_group(group: dict[str, Json]) -> bool:
-    hooks = group.get("hooks")
-    if not isinstance(hooks, list) or not isinstance(group.get("matcher", ""), str):
-        return False
-    return all("type" in hook and (hook["type"] != "command" or "command" in hook) for hook in map(table, hooks))
 
 
 def _why_ignored(permission: Permission) -> str | None:

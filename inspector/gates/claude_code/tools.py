@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from inspector.gates import paths
 from inspector.gates.claude_code.bash import judge_bash
-from inspector.gates.claude_code.files import judge_read, judge_write
+from inspector.gates.claude_code.files import fenced, judge_read, judge_write
 from inspector.gates.claude_code.rules import Hold, Verdict, by_rules
 from inspector.gates.claude_code.settings import Settings
 from inspector.gates.model import Check, Request, Rule, Session, Unmodelled, quoted
@@ -52,11 +52,13 @@ def judge_tool(request: Request, settings: Settings, session: Session) -> list[V
     if name == "Bash":
         stopped = by_rules(name, general) if any(rule.decision != "allow" for rule in general) else None
         return [*filter(None, [stopped]), *judge_bash(request.text("command"), settings, session)]
-    if name in READ_TOOLS:
-        return [judge_read(paths.resolve(_read_path(request), session.cwd, session.home), general, settings, session)]
-    if name in WRITE_TOOLS:
-        path = paths.resolve(request.text(WRITE_TOOLS[name]), session.cwd, session.home)
-        return [judge_write(path, general, settings, session)]
+    if name in READ_TOOLS or name in WRITE_TOOLS:
+        writes = name in WRITE_TOOLS
+        named = request.text(WRITE_TOOLS[name]) if writes else _read_path(request)
+        path = paths.resolve(named, session.cwd, session.home)
+        verdict = (judge_write if writes else judge_read)(path, general, settings, session)
+        fence = verdict.check.decision != "deny" and fenced(path, settings, session, writes=writes)
+        return [fence or verdict]
     if name == "WebFetch":
         return [_judge_fetch(request.text("url"), general, settings)]
     return [_judge_other(request, general, settings, session)]

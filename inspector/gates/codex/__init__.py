@@ -15,7 +15,7 @@ from inspector.gates.codex.commands import judge_command
 from inspector.gates.codex.config import Settings, trust_levels
 from inspector.gates.codex.mcp import judge_mcp
 from inspector.gates.codex.sandbox import MODES
-from inspector.gates.codex.validity import POLICIES
+from inspector.gates.codex.shapes import POLICIES
 from inspector.gates.formats import dig, strings, table
 from inspector.gates.model import (
     MAX_COMPARED_RULES,
@@ -53,7 +53,6 @@ class Codex(Gate):
     modes = (*MODES, *POLICIES)
     assumptions = (
         "No flag, managed requirement or earlier approval changes these configs.",
-        "The less common settings are valid, and any `required` MCP server starts: otherwise Codex stops.",
         "Someone can answer a prompt: under `codex exec`, an ask fails.",
         "The working folder is the workspace, the shell is bash, and no path is a symlink.",
     )

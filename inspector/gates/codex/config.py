@@ -3,20 +3,24 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 from inspector.gates.codex import sandbox
 from inspector.gates.codex.rules import Policy
-from inspector.gates.codex.validity import POLICIES, SWITCHES, check_file, check_hooks_file, check_servers
+from inspector.gates.codex.shapes import POLICIES
+from inspector.gates.codex.validity import NOT_IN_A_PROJECT, check_config, check_hooks_file
 from inspector.gates.formats import Malformed, Parsed, dig, merged, read_json, read_toml, table
 from inspector.gates.hooks import Hook, is_awaited, read_hooks
 from inspector.gates.model import SCOPES, Config, Remarks, Rule, Unmodelled, quoted
+from inspector.gates.shapes import Fault
 from inspector.model.diagnoses import Decision
 from inspector.model.text import Place, Source, Span
 from inspector.model.values import Json
 
 _SETTING_LINE = re.compile(r"^(approval_policy|sandbox_mode|default_permissions)\b", re.MULTILINE)
+_SWITCHES = ("sandbox_approval", "rules", "mcp_elicitations")
 _SHELL_FEATURES = ("shell_tool", "unified_exec", "hooks", "codex_hooks")
 
 
@@ -81,10 +85,7 @@ class Settings:
                     self.remarks.not_modelled(message, source.place(Span(*line.span())), may_allow=True)
             else:
                 self._read(config)
-        try:
-            check_servers(table(self.values.get("mcp_servers")), self.place)
-        except Malformed as error:
-            self.remarks.stops_harness(f"{error}, so Codex does not start", error.place)
+        self._check()
         self.policy = Policy(rule_files, self.remarks)
         self.approval = self._approval(trust, flag)
         self.sandbox = self._sandbox(trust, flag)
@@ -95,8 +96,9 @@ class Settings:
     def _read(self, config: Config) -> None:
         is_hooks = kind_of(config) == "hooks"
         try:
-            parsed = read_json(config) if is_hooks else read_toml(config)
-            (check_hooks_file if is_hooks else check_file)(parsed)
+            parsed = read_json(config, javascript=False) if is_hooks else read_toml(config)
+            if is_hooks:
+                check_hooks_file(parsed)
         except Malformed as error:
             report = self.remarks.malformed if is_hooks else self.remarks.stops_harness
             effect = "none of its hooks run" if is_hooks else "Codex does not start"
@@ -105,9 +107,22 @@ class Settings:
         self.hooks += read_hooks(parsed, _heeds, "hooks", "PreToolUse")
         self.prompt_hooks += read_hooks(parsed, _heeds, "hooks", "PermissionRequest")
         if not is_hooks:
-            self._layers.append(parsed)
-            self.values = merged(self.values, parsed.value)
             self._review(parsed)
+        if not is_hooks and config.scope != "managed":
+            skipped = () if config.scope == "user" else NOT_IN_A_PROJECT
+            read = {key: value for key, value in parsed.value.items() if key not in skipped}
+            self._layers.append(replace(parsed, value=read))
+            self.values = merged(self.values, read)
+
+    def _check(self) -> None:
+        try:
+            self.remarks.assumptions += check_config(self.values)
+        except Fault as fault:
+            keys = [*takewhile(lambda step: isinstance(step, str), fault.path)]
+            layer = next(one for one in reversed(self._layers) if one.get(*map(str, keys)) is not None)
+            message = f"{layer.config.title} is invalid ({fault}), so Codex does not start"
+            self.remarks.stops_harness(message, layer.place(*fault.path))
+            self.values, self._layers = {}, []
 
     def _review(self, parsed: Parsed) -> None:
         if parsed.config.scope == "managed":
@@ -134,7 +149,7 @@ class Settings:
             (flag, None) if flag in POLICIES else (self.values.get("approval_policy"), self.place("approval_policy"))
         )
         if isinstance(given, dict):
-            return Approval("granular", place, tuple(one for one in SWITCHES if not dig(given, "granular", one)))
+            return Approval("granular", place, tuple(one for one in _SWITCHES if not dig(given, "granular", one)))
         if given is None:
             return Approval("untrusted" if trust == "untrusted" else "on-request")
         return Approval("never" if given == "never" else "on-request", place)
@@ -143,7 +158,7 @@ class Settings:
         if flag in sandbox.MODES:
             return sandbox.of_mode(flag, None, self.values)
         for layer in reversed(self._layers):
-            if profile := layer.get("default_permissions"):
+            if (profile := layer.get("default_permissions")) is not None:
                 place = layer.place("default_permissions")
                 try:
                     return sandbox.of_profile(profile, place, self.values)

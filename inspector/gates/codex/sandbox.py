@@ -13,7 +13,7 @@ from inspector.model.values import Json
 MODES = ("read-only", "workspace-write", "danger-full-access")
 PROFILES = dict(zip((":read-only", ":workspace", ":danger-full-access"), MODES, strict=True))
 _PROTECTED = (".git", ".codex", ".agents", ".aws")
-_ACCESS = ("read", "write", "deny", "none")  # of two entries for one path, the later here wins
+ACCESS = ("read", "write", "deny", "none")  # of two entries for one path, the later here wins
 _SPECIAL_PATHS = {":root": "/", ":slash_tmp": "/tmp"}
 _WORKSPACE = (":workspace_roots", ":project_roots")
 
@@ -45,7 +45,7 @@ class Sandbox:
         if self.mode == "workspace-write":
             roots = [paths.resolve(root, session.cwd, session.home) for root in (".", *self.roots)]
             access = dict.fromkeys(roots, "write")
-        for written, level in sorted(self.entries, key=lambda entry: _ACCESS.index(entry[1])):
+        for written, level in sorted(self.entries, key=lambda entry: ACCESS.index(entry[1])):
             entry = paths.resolve(written, session.cwd, session.home)
             if not any(char in written for char in "*?["):
                 access[entry] = level
@@ -96,8 +96,6 @@ def _entries(filesystem: Mapping[str, Json]) -> Iterator[tuple[str, str]]:
         if key not in _WORKSPACE and not folder.startswith(("/", "~")):
             raise ValueError(f"the path {quoted(key)} must be absolute, or stand under `:workspace_roots`")
         for inner, access in (value if isinstance(value, dict) else {".": value}).items():
-            if access not in _ACCESS:
-                raise ValueError(f"the access to {quoted(key)} must be read, write or deny")
             if inner.startswith(("/", "./")) or ".." in inner.split("/"):
                 raise ValueError(f"the path {quoted(inner)} must lie inside {quoted(key)}, with no `./` or `..`")
             path = folder if inner == "." else f"{folder}/{inner}"

@@ -23,7 +23,6 @@ class DeepSeek(Gate):
     modes = SANDBOX_MODES
     assumptions = (
         "No plugin adds a guard, and the preset did not change during the session.",
-        "The other rows' settings are valid: a row with one that is not fails to load.",
         "Someone can answer a prompt: in a headless run or a subagent, an ask fails.",
         "A file was read before it is changed, a sandbox backend exists, and no path is a symlink.",
     )

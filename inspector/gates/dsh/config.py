@@ -11,6 +11,7 @@ from inspector.gates.model import Check, Config, Remarks, Rule, Unmodelled, quot
 from inspector.model.diagnoses import Decision
 from inspector.model.text import Place, Source, Span
 from inspector.model.values import Json
+from inspector.model.wording import listed
 
 SANDBOX_MODES = ("read-only", "workspace-write", "danger-full-access")  # narrowest first
 TOOL_ROWS = {
@@ -23,7 +24,12 @@ TOOL_ROWS = {
     "tool-jobs": ("job_kill", "job_list", "job_output"),
     "tool-goal": ("create_goal", "get_goal", "update_goal"),
 }
-_GATE_ROWS = ("sandbox-policy", "approval", "permission", "tools")
+_GATE_ROWS = {  # with the settings of each that we read
+    "sandbox-policy": {"mode", "workspaceRoot"},
+    "approval": {"policy"},
+    "permission": {"defaultPreset", "presets"},
+    "tools": {"mode"},
+}
 _PLUGIN_OF = {"approval": "user-approval", "permission": "permission-presets"}  # the others are named like their rows
 _HARMLESS_ROWS = ("session-", "llm-", "agent-default-model")
 _HOOK_PLUGIN = "@deepseek-ai/dsh-hooks-claude-code"
@@ -51,6 +57,11 @@ class Setting(NamedTuple):
         return Rule(f"{self.name}: {self.value}", decision, self.place)
 
 
+def _is_unchecked(name: str, row: Row) -> bool:
+    read = _GATE_ROWS.get(name)
+    return bool(row.config) and row.disabled is not True and not (read and table(row.config).keys() <= read)
+
+
 class Settings:
     def __init__(self, configs: Sequence[Config]) -> None:
         self.remarks = Remarks()
@@ -68,6 +79,9 @@ class Settings:
         for name, row in self.rows.items():
             self._review(name, row)
         self._mount_hooks(hook_files)
+        if unchecked := [quoted(name) for name, row in self.rows.items() if _is_unchecked(name, row)]:
+            claim = f"Not checked: the `config` of {listed(unchecked)}. A row with an invalid one fails to load."
+            self.remarks.assumptions.append(claim)
 
     def sandbox_and_approval(self, mode: str | None) -> tuple[Setting, Setting]:
         """`mode` is the variable DSH_PERMISSION_MODE."""

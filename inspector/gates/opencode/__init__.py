@@ -38,7 +38,6 @@ class OpenCode(Gate):
         'No earlier "always" answer, which would outrank even a deny rule.',
         "The working folder is the git root, and a path with an extension is a file.",
         "No plugin, session rule or environment variable adds to these configs.",
-        "The less common settings are valid: one that is not stops OpenCode.",
     )
     tools: ClassVar[Mapping[str, tuple[str, str]]] = {
         "shell": ("bash", "command"),

@@ -6,9 +6,16 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TypeAlias
 
-from inspector.gates.formats import Malformed, Parsed, dig, merged, read_json, read_yaml, table
+from inspector.gates.formats import Malformed, Parsed, dig, merged, read_yaml, table
 from inspector.gates.model import Check, Config, Remarks, Rule, Unmodelled, quoted
-from inspector.gates.opencode.validity import check_agent, check_file, server_starts
+from inspector.gates.opencode.validity import (
+    check_agent_file,
+    check_file,
+    in_first_form,
+    mcp_servers,
+    read_config,
+    server_starts,
+)
 from inspector.gates.patterns import matches_stars
 from inspector.model.diagnoses import Decision
 from inspector.model.text import Place
@@ -87,7 +94,7 @@ class Settings:
                 if _is_agent_file(config):
                     self._read_agent_file(config)
                 else:
-                    self._read(read_json(config, comments=True))
+                    self._read(read_config(config))
             except Malformed as error:
                 message = f"{config.title} is invalid ({error}), so OpenCode does not start"
                 self.remarks.stops_harness(message, error.place)
@@ -117,15 +124,15 @@ class Settings:
         return None
 
     def _read(self, parsed: Parsed) -> None:
-        check_file(parsed)
+        self.remarks.assumptions += check_file(parsed)
         for key in parsed.value:
             if key not in ("permission", "permissions") and (
                 key in _GATED or get_close_matches(key[:80], ["permission"], cutoff=0.8)
             ):
                 self.remarks.ignored(f"{quoted(key)} does nothing: rules go under `permission`", parsed.place(key))
-        for name, server in table(parsed.get("mcp")).items():
-            self.servers[name] = merged(self.servers.get(name), server)
-            self._server_places[name] = parsed.place("mcp", name, "enabled")
+        for path, server in mcp_servers(parsed):
+            self.servers[path[-1]] = merged(self.servers.get(path[-1]), in_first_form(server))
+            self._server_places[path[-1]] = parsed.place(*path, "enabled")
         self._tools |= _legacy_tools(parsed)
         self.permission = self._merge(self.permission, self._permission(parsed))
         for section in ("agent", "mode"):  # `mode` is the older name
@@ -145,12 +152,12 @@ class Settings:
             message = f"OpenCode may repair or refuse the front matter of {config.title}: {error}"
             self.remarks.not_modelled(message, error.place, may_allow=True)
             return
+        check_agent_file(parsed)
         in_folder = re.search(r"(?:^|/)agents?/(.+)", config.path)
         name = parsed.get("name") or (in_folder[1] if in_folder else config.file_name).removesuffix(".md")
         self._read_agent(str(name), parsed)
 
     def _read_agent(self, name: str, parsed: Parsed, *path: str) -> None:
-        check_agent(parsed, *path)
         if mode := parsed.get(*path, "mode"):
             self._modes[name] = mode
         if parsed.get(*path, "disable") is True:
