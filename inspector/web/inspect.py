@@ -69,7 +69,8 @@ def render_inspect(case: Case, *, static: bool = False) -> Markup:
 def shows_review(case: Case, reading: Reading) -> bool:
     """Definitions are reviewed when there is no call, or when a provider refused the request that holds them."""
     refused = reading.provider_errors and "call" not in case.options
-    return bool(reading.tool_lists and (refused or not reading.calls))
+    unread = any(finding.code == "notation-not-read" for finding in reading.findings)  # a review would bury that
+    return bool(reading.tool_lists and (refused or not (reading.calls or unread)))
 
 
 def inspection_of(case: Case) -> Inspection:

@@ -47,6 +47,9 @@ TEXTS = [
     "<tool_call><function=run><parameter=retries>3</parameter></function></tool_call>",
     f"<|channel|>commentary to=functions.run<|message|>{ARGUMENTS}<|call|>",
     "[run(path='a.ts', retries=3)]",
+    f"<|tool_call_begin|>functions.run:0<|tool_call_argument_begin|>{ARGUMENTS}<|tool_call_end|>",
+    "```tool_code\nprint(default_api.run(path='a.ts'))\n```",
+    "- type: tool_use\n  name: 'run'\n  input: &a\n    path: |\n      a.ts\n    token: [\"x\\n\", ~]\n- *a\n",
     "http://127.0.0.1:7717/" + write_fragment(Case.typed("inspect", {"call": REPLY})),
 ]
 COMMANDS = ["git push -f && rm -rf ~/x", "env A=1 timeout 5 bash -c 'cat .env | tee $(pwd)/b' <<E\nx\nE"]

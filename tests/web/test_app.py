@@ -70,6 +70,13 @@ def test_a_bug_is_reported_without_the_input_and_is_not_logged(client, monkeypat
     assert "private words" not in response.text + caplog.text
 
 
+def test_a_paste_that_was_not_read_is_not_buried_under_a_review_of_the_tools(client):
+    tools = json.dumps({"name": "count", "inputSchema": {"type": "object"}})
+    page = client.post("/inspect", json=case(call="map[n:3]", tools=tools)).text
+    assert "No tool call found." in page
+    assert "a Go print" in page
+
+
 def test_a_lone_surrogate_is_shown(client):
     call = '{"type": "tool_use", "id": "a", "name": "x\ud83d", "input": {"k": "\ud83d"}}'
     assert "⟨U+D83D⟩" in client.post("/inspect", json=case(call=call)).text

@@ -55,7 +55,12 @@ def pieces(source: Input, progress: Progress | None = None, skip: Skip | None = 
     else:
         whole = text.passage(0, size, 1)
         if not whole.text.strip():
-            yield Finding("empty-input", "warning", None, f"`{source.name}` is empty")
+            yield Finding(
+                "empty-input",
+                "warning",
+                None,
+                f"`{source.name}` {'holds only white space' if whole.text else 'is empty'}",
+            )
         yield from pieces_in(whole)
         if progress:
             progress(size)
