@@ -133,7 +133,7 @@ def test_only_a_message_of_several_sentences_gains_a_full_stop(message, shown):
 def test_a_providers_error_alone_asks_for_its_request(client, before):
     error = {"error": {"type": "invalid_request_error", "message": "Invalid schema for function 'tag'"}}
     page = client.post("/inspect", json=case(call=before + json.dumps(error))).text
-    assert "Add the request that caused it" in page
+    assert "Add the request or the call that caused it" in page
     assert "No tool call" not in page
 
 
