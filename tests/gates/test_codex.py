@@ -302,3 +302,28 @@ def test_what_a_project_cannot_set_is_not_checked(harness):
 def test_settings_that_codex_takes(codex):
     toml = 'model_provider = "ollama"\nmade_up = 1\nfeatures.code_mode.enabled = true\ntui.notifications = ["a"]'
     assert codex(toml).run("ls") == "allow"
+
+
+def test_a_login_shell(codex):
+    rules = 'prefix_rule(["bash", "-c"], "forbidden")'
+    usual, off = codex(rules=rules), codex("allow_login_shell = false", rules)
+    assert [usual.run("ls > a"), usual.run("ls > a", login=False), off.run("ls > a")] == ["allow", "deny", "deny"]
+    assert [usual.run("ls", login=True), off.run("ls", login=True)] == ["allow", "deny"]
+
+
+def test_the_plan_tool_must_be_turned_on(codex):
+    assert [codex(line).decide("update_plan") for line in ("", "tools.update_plan.enabled = true")] == [
+        "unknown",
+        "allow",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "tool"),
+    [
+        ("apps.github.enabled = false", "mcp__codex_apps__github_search"),
+        ('plugins."a@b".mcp_servers.db.enabled = false', "mcp__db__get"),
+    ],
+)
+def test_the_tools_of_a_configured_app_or_plugin_are_unknown(codex, line, tool):
+    assert [codex(text).decide(tool, {"readOnlyHint": True}) for text in ("", line)] == ["allow", "unknown"]

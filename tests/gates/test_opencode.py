@@ -121,6 +121,7 @@ def test_faults_around_the_rules(opencode, config, decision, code):
 
 def test_a_disabled_agent_decides_nothing(opencode):
     assert opencode({"agent": {"build": {"disable": True}}}).run("ls") == "unknown"
+    assert opencode({"agents": {"build": {"disabled": True}}}).run("ls") == "unknown"
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,7 @@ CODEX_INVALID = [
     'tools.web_search.context_size = "max"',
     'default_permissions = ""',
     "hooks = []",
+    "features.rollout_budget = true",
     'hooks.PreCompact = [{hooks = [{type = "script"}]}]',
     'mcp_servers.db = {command = "db", oauth = {}}',
     'model_providers.a = {name = "a", env_key = "KEY", auth = {command = "token"}}',

@@ -213,6 +213,8 @@ def _after_hooks(request: Request, settings: Settings, session: Session) -> Ruli
         )
     if name in _RESOURCE_TOOLS and not settings.values.get("mcp_servers"):
         raise Unmodelled("this tool is offered only beside an MCP server, and no config given has one")
+    if name == "update_plan" and not dig(settings.values, "tools", name, "enabled"):
+        raise Unmodelled("this tool is off unless `tools.update_plan.enabled` is true, which no config given sets")
     if name in _UNGATED_TOOLS:
         return Ruling.of(Check(name, "allow", "nothing gates this tool"))
     if name == "exec":
@@ -228,6 +230,10 @@ def _judge_shell(request: Request, settings: Settings, session: Session) -> Ruli
         return Ruling.of(
             Check("escalation", "deny", "`justification` without `sandbox_permissions` is an argument error")
         )
+    login, may_log_in = request.arguments.get("login"), settings.values.get("allow_login_shell", True)
+    if login is True and not may_log_in:
+        rule = Rule("allow_login_shell: false", "deny", settings.place("allow_login_shell"))
+        return Ruling.of(Check("login", "deny", "the call asks for a login shell, which the config forbids", rule))
     escalated = permissions == "require_escalated"
     if escalated and settings.approval.refuses("sandbox_approval"):
         reason = "the call asks to leave the sandbox, which the approval policy refuses even where a rule allows it"
@@ -235,7 +241,8 @@ def _judge_shell(request: Request, settings: Settings, session: Session) -> Ruli
     folder = paths.resolve(request.text("workdir", "."), session.cwd)
     if (heredoc := _PATCH_HEREDOC.match(text)) and _PATCH_END.fullmatch(text.rpartition("*** End Patch")[2]):
         return _judge_patch(text, paths.resolve(heredoc[1] or ".", folder), settings, session)
-    return judge_command(text, request.text("shell", "/bin/bash"), escalated, folder, settings, session)
+    launcher = (request.text("shell", "/bin/bash"), "-lc" if may_log_in and login is not False else "-c")
+    return judge_command(text, launcher, escalated, folder, settings, session)
 
 
 def _judge_patch(text: str, folder: str, settings: Settings, session: Session) -> Ruling:

@@ -31,14 +31,15 @@ _MAX_WRAPPERS = 8
 
 
 def judge_command(
-    text: str, program: str, escalated: bool, folder: str, settings: Settings, session: Session
+    text: str, launcher: tuple[str, str], escalated: bool, folder: str, settings: Settings, session: Session
 ) -> Ruling:
-    """`program` is the shell, and `folder` is where the command starts."""
+    """`launcher` is the shell and its option, and `folder` is where the command starts."""
+    program = launcher[0]
     if paths.base_name(program) not in shell.SHELLS:
         raise Unmodelled(f"the shell {quoted(program)} is not modelled")
     script = shell.parse(text)
     obstacle = _obstacle(script)
-    parts = [(program, "-lc", text)] if obstacle else [command.argv for command in script.commands]
+    parts = [(*launcher, text)] if obstacle else [command.argv for command in script.commands]
     checks = [_judge_part(argv, escalated, settings) for argv in parts]
     if obstacle:
         checks = [_unsplit(checks[0], obstacle, script, settings)]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from inspector.gates.codex.config import Settings
 from inspector.gates.formats import dig, strings, table
-from inspector.gates.model import Check, Request, Rule
+from inspector.gates.model import Check, Request, Rule, Unmodelled, quoted
 from inspector.model.values import Json
 
 
@@ -16,6 +16,8 @@ def judge_mcp(request: Request, settings: Settings) -> Check:
     server = max((one for one in known if _plain(name).startswith(f"mcp__{_plain(one)}__")), key=len, default=None)
     if server and server not in servers:
         return Check(name, "deny", "only the project's config has this server, and the project is not trusted")
+    if not server and (section := _other_section(name, settings)):
+        raise Unmodelled(f"{quoted(section)} may remove this tool or set its approval, which is not modelled")
     server = server or name.split("__")[1]
     tool = name[len(f"mcp__{server}__") :]
     options = table(servers.get(server))
@@ -34,6 +36,18 @@ def judge_mcp(request: Request, settings: Settings) -> Check:
     if check.decision == "ask" and settings.approval.name == "never":
         return Check(name, "deny", f"{check.reason}, and the policy is `never`", settings.approval.rule("deny"))
     return check
+
+
+def _other_section(tool: str, settings: Settings) -> str | None:
+    """Apps and plugins bring MCP tools too, and have settings of their own for them."""
+    if tool.startswith("mcp__codex_apps__") and (
+        settings.values.get("apps") or dig(settings.values, "features", "apps") is False
+    ):
+        return "apps"
+    for name, plugin in table(settings.values.get("plugins")).items():
+        if any(_plain(tool).startswith(f"mcp__{_plain(server)}__") for server in table(dig(plugin, "mcp_servers"))):
+            return f"plugins.{name}"
+    return None
 
 
 def _plain(name: str) -> str:

@@ -150,9 +150,10 @@ _TUI: Shape = {
 _OPTIONS: Shape = Assumed(_SWITCH)
 _FEATURES: Shape = {
     "apps_mcp_path_override async_compaction code_mode code_mode_host context_management": (bool, _OPTIONS),
-    "current_time_reminder guardianv2 guardianv3 multi_agent_v2 network_proxy rollout_budget": (bool, _OPTIONS),
+    "current_time_reminder guardianv2 guardianv3 multi_agent_v2 network_proxy": (bool, _OPTIONS),
     "non_prefixed_mcp_tool_names runtime_agent_instances send_message_to_user_async": (bool, _OPTIONS),
     "sleep_tool token_budget": (bool, _OPTIONS),
+    "rollout_budget": (False, _OPTIONS),
     "tool_registry": Assumed(object),
     "*": bool,
 }

@@ -138,6 +138,9 @@ class Settings:
         for section in ("agent", "mode"):  # `mode` is the older name
             for name in table(parsed.get(section)):
                 self._read_agent(name, parsed, section, name)
+        for name, newer in table(parsed.get("agents")).items():  # version 2's form, in which an agent has no rules
+            if dig(newer, "disabled") is True and parsed.get("agent", name) is None:
+                self.disabled_agents.add(name)
         if isinstance(agent := parsed.get("default_agent"), str):
             self.default_agent, self._default_place = agent, parsed.place("default_agent")
         if parsed.get("plugin"):
