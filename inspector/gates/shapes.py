@@ -93,9 +93,10 @@ class Checker:
                 del self.assumed[before:]
         if faults:  # of a choice between tables, `type` shows which was meant
             meant = [fault for fault in faults if fault.path[len(path) :] != ("type",)]
-            if meant or len(faults) == 1:
+            types = tuple(one["type!"] for one in options if isinstance(one, Mapping) and "type!" in one)
+            if meant or not types:
                 raise (meant or faults)[0]
-            path, options = (*path, "type"), tuple(one["type!"] for one in options if isinstance(one, Mapping))
+            path, options = (*path, "type"), types
         elif self.may_fit(value, options):
             self.assumed.append((path, "is valid"))
             return None

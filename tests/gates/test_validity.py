@@ -51,6 +51,7 @@ CODEX_INVALID = [
     'tools.web_search.context_size = "max"',
     'default_permissions = ""',
     "hooks = []",
+    'otel.exporter.type = "otlp"',
     "features.rollout_budget = true",
     'hooks.PreCompact = [{hooks = [{type = "script"}]}]',
     'mcp_servers.db = {command = "db", oauth = {}}',
@@ -76,6 +77,7 @@ OPENCODE_INVALID = [
     '{"agents": {"docs": {"permissions": []}}}',
     '{"mcp": {"db": {"type": "remote", "url": "https://example.com", "oauth": true}}}',
     '{"server": {"port": "{env:PORT}"}}',
+    '{"mcp": {"timeout": {"seconds": 5}}}',
 ]
 OPENCODE_VALID = [
     '{"skills": ["./skills"], "model": {"providerID": "a", "model": "b"}}',

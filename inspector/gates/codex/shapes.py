@@ -258,8 +258,7 @@ CONFIG: Shape = {
     },
     "memories": {
         "generate_memories use_memories dedicated_tools dual_write": bool,
-        "disable_on_external_context": bool,
-        "no_memories_if_mcp_or_web_search": Assumed(object),  # its older name, which is skipped beside the newer
+        "disable_on_external_context no_memories_if_mcp_or_web_search": bool,
         "extract_model consolidation_model consolidation_service_tier": str,
         "max_raw_memories_for_consolidation max_rollouts_per_startup": COUNT,
         "max_rollout_age_days max_unused_days min_rate_limit_remaining_percent min_rollout_idle_hours": int,

@@ -167,7 +167,7 @@ def mcp_servers(parsed: Parsed) -> Iterator[tuple[tuple[str, ...], Json]]:
         )
         if name == "servers" and is_group:
             yield from ((("mcp", name, inner), one) for inner, one in server.items() if inner not in servers)
-        elif not (name == "timeout" and is_group and _fits(server, _TIMEOUTS)):
+        elif not (name == "timeout" and is_group and _are_timeouts(server)):
             yield ("mcp", name), server
 
 
@@ -178,6 +178,10 @@ def in_first_form(server: Json) -> dict[str, Json]:
 
 def server_starts(server: Mapping[str, Json]) -> bool:
     return _fits(server, _SERVER) or _is_v2(server)
+
+
+def _are_timeouts(value: dict[str, Json]) -> bool:
+    return _fits(value, _TIMEOUTS) and (not value or not value.keys().isdisjoint(("startup", "catalog", "execution")))
 
 
 def _is_v2(server: Json) -> bool:
