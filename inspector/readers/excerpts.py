@@ -91,6 +91,7 @@ def _write_result(result: Result) -> str:
         "reason": _json(result.reason or None),
         "durationMs": _json(result.duration_ms),
         "fromMcp": _json(result.from_mcp or None),
+        "fedBack": _json(None if result.fed_back else False),
         "text": _json(result.text()),
         "structured": result.structured and result.structured().text,
     }
@@ -107,6 +108,7 @@ def _read_result(cursor: Cursor) -> Result:
         reason=cursor["reason"].string or "",
         structured=cursor["structured"].json_text if cursor["structured"] else None,
         from_mcp=cursor["fromMcp"].value is True,
+        fed_back=cursor["fedBack"].value is not False,
         duration_ms=duration if type(duration) in (int, float) and 0 <= duration < 1e15 else None,
     )
 

@@ -35,6 +35,11 @@ def test_a_call_shared_alone_keeps_its_diagnosis(case):
     assert_each_call_reads_the_same_alone(case)
 
 
+def test_a_call_that_its_provider_refused_keeps_its_diagnosis():
+    error = {"error": {"code": "tool_use_failed", "message": "Failed", "failed_generation": '{"n": 1,}'}}
+    assert_each_call_reads_the_same_alone(Case.typed("inspect", {"call": json.dumps(error)}))
+
+
 @pytest.mark.parametrize("folder", ["logs", "samples"])
 def test_every_recorded_call_shared_alone_keeps_its_diagnosis(shared_data, folder):
     for line in (shared_data / folder / "index.jsonl").read_text(encoding="utf-8").splitlines():
