@@ -26,7 +26,7 @@ def many_tools():
 
 
 def test_the_worst_tool_leads_and_keys_walk_the_table(app):
-    app.fill(tools=many_tools())
+    app.fill(tools=json.dumps(many_tools()))
     rows, opened = app.result.locator("tbody button.lint-name"), app.page.locator("#lint-definition h3")
     expect(rows.first).to_have_text("notes.list")
     app.click("tool_5", exact=True)
@@ -44,7 +44,9 @@ def test_a_narrow_table_shows_the_chosen_column_and_stays_put(app):
     app.fill(tools=TOOLS)
     expect(app.page.locator("#lint-mcp")).to_be_in_viewport(ratio=0.9)
     before = app.page.locator("#lint-bedrock").bounding_box()["x"]
-    app.click("tag at Bedrock")
+    app.page.get_by_role("button", name="tag at Bedrock").dispatch_event("click")  # Playwright's own click may scroll
+    expect(app.page.locator("#lint-definition h3")).to_have_text("tag at Bedrock")
+    app.settle()
     assert app.page.locator("#lint-bedrock").bounding_box()["x"] == before
 
 
