@@ -83,11 +83,9 @@ def _only_taker(arguments: Arguments, tools: Mapping[str, Tool]) -> str | None:
 
 def _for_bare_arguments(arguments: Arguments, tools: Mapping[str, Tool], tool_name: str | None) -> Choice:
     said = "the arguments came with no tool name"
-    keys = _keys_of(arguments)
     if len(tools) == 1:
-        (tool,) = tools.values()
-        detail = f"{said}, and were put to the only tool"
-        return Choice(tool, "not-checked", detail, _if_unrelated(keys, tool))
+        return Choice(next(iter(tools.values())), "not-checked", f"{said}, and were put to the only tool")
+    keys = _keys_of(arguments)
     declared = {name: _declared_keys(tool.schema) for name, tool in tools.items()}
     every_key = set().union(*declared.values())
     unknown = [key for key in keys if key not in every_key][: _MOST_NAMES_COMPARED // (len(every_key) or 1)]
@@ -107,7 +105,11 @@ def _for_bare_arguments(arguments: Arguments, tools: Mapping[str, Tool], tool_na
     return Choice(tools[best], "not-checked", detail, finding, candidates=ranked)
 
 
-def _if_unrelated(keys: list[str], tool: Tool) -> Finding | None:
+def unrelated_arguments(call: Call) -> Finding | None:
+    """Bare arguments go to an only tool unread, which a long list needs. Only a full diagnosis asks if they fit."""
+    if call.name is not None or call.tools is None or len(call.tools) != 1:
+        return None
+    keys, (tool,) = _keys_of(call.arguments), call.tools.values()
     declared = _declared_keys(tool.schema)[: _MOST_NAMES_COMPARED // _MOST_KEYS_COMPARED]
     if len(keys) < 2 or not declared or any(key in declared or nearest(key, declared) for key in keys):
         return None

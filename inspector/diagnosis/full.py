@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from inspector.diagnosis.arguments import Checked, check_arguments
-from inspector.diagnosis.choice import Choice, choose_tool
+from inspector.diagnosis.choice import Choice, choose_tool, unrelated_arguments
 from inspector.diagnosis.contracts import Contract
 from inspector.diagnosis.feedback import feedback_step
 from inspector.diagnosis.hops import assemble
@@ -33,7 +33,12 @@ def diagnose(
     checks = (present, emit, checked.parse, checked.validate, gated, execute_step(call.result), feedback)
     steps, recorded = assemble(call, checks)
 
-    findings = [*call.findings, *schema_faults, *filter(None, [choice.finding]), *checked.findings]
+    findings = [
+        *call.findings,
+        *schema_faults,
+        *filter(None, [choice.finding, unrelated_arguments(call)]),
+        *checked.findings,
+    ]
     findings += gate_findings if steps[ORDER[Hop.GATE]].state != "not-reached" else []
     findings += [*recorded, *feedback_findings]
     findings.sort(key=lambda finding: (finding.severity != "error", ORDER[finding.hop] if finding.hop else -1))

@@ -11,9 +11,7 @@ from inspector.model.wording import shortened
 
 _OURS = (Hop.EMIT, Hop.PARSE, Hop.VALIDATE)
 _LONGEST_OUTPUT = 240
-_OUTPUT_HEADER = re.compile(
-    r"\A(?:(?:Chunk ID|Wall time|Process exited|Exit code|Original token).*\n)+Output:\s*"
-)  # Codex's
+_CODEX_HEADER = re.compile(r"\A(?:(?:Chunk ID|Wall time|Process exited|Exit code|Original token).*\n)+Output:\s*")
 _RECORDED_CODES = {Hop.GATE: "call-denied", Hop.EXECUTE: "tool-failed"}
 
 
@@ -74,7 +72,7 @@ def _recorded(result: Result, ours: Step) -> Finding:
 
 def _with_output(message: str, result: Result) -> str:
     """The verdict has the reason already. An error says most at its start, and a failed command at its end."""
-    text, reason = _OUTPUT_HEADER.sub("", result.text().strip()), reason_for(result)
+    text, reason = _CODEX_HEADER.sub("", result.text().strip()), reason_for(result)
     is_command = reason.startswith("exit code")
     if text[: len(reason) + 1].casefold() == f"{reason}\n".casefold():  # the harness's own first line
         text = text[len(reason) :].lstrip()

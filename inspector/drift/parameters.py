@@ -31,12 +31,11 @@ def undeclared_key_edit(site: Site, nodes: Both[Node], path: Path) -> Edit:
         for keyword in ("properties", "patternProperties")
     }
     rules = Both({**spared, "additionalProperties": before}, {**spared, "additionalProperties": after})
+    weight = 5
     if after is False and site.steps and not site.in_result and not any(spared.values()):
         emptied = "took keys of the caller's choosing, and now takes none"
-        return Edit(
-            "undeclared-keys", f"{site.name()} {emptied}", path, site, nodes, rules, 90, family=f"an object {emptied}"
-        )
-    return Edit("undeclared-keys", message, path, site, nodes, rules, weight=5, family=family)
+        message, family, weight = f"{site.name()} {emptied}", f"an object {emptied}", 90
+    return Edit("undeclared-keys", message, path, site, nodes, rules, weight, family=family)
 
 
 class _Members:

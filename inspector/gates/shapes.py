@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from inspector.gates.model import quoted
-from inspector.model.values import Json, Path
+from inspector.model.values import Json, Path, dotted
 from inspector.model.wording import listed
 
 
@@ -147,4 +147,4 @@ def _wanted(shape: Shape) -> str:
 
 
 def _name(path: Path) -> str:
-    return quoted("".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix("."))
+    return quoted(dotted(path))

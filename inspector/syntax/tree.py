@@ -13,6 +13,7 @@ from inspector.model.values import Path
 Kind = Literal["object", "array", "string", "number", "boolean", "null"]
 
 STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'  # a string token, in text that is known to be JSON
+LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?")  # any other scalar
 _TOKEN = re.compile(STRING + r'|[{}\[\]]|[^\s,:{}\[\]"]+')
 _ESCAPE = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\.")
 _INDEX = re.compile("0|[1-9][0-9]{0,17}")

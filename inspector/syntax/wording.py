@@ -1,6 +1,6 @@
 """How messages about syntax refer to the user's text."""
 
-from inspector.model.values import Path
+from inspector.model.values import Path, dotted
 from inspector.syntax.visible import make_visible
 
 _EXCERPT_LENGTH = 40
@@ -18,5 +18,5 @@ def describe(path: Path) -> str:
     """As in `tasks[0].title`."""
     if not path:
         return "the top level"
-    steps = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
+    steps = dotted(path)
     return excerpt(steps if len(steps) <= _EXCERPT_LENGTH else "…" + steps[1 - _EXCERPT_LENGTH :])

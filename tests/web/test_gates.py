@@ -17,7 +17,7 @@ def rendered(case, *, static=False):
 
 def test_an_export_holds_the_whole_answer_and_no_control():
     page = rendered(EXAMPLE, static=True)
-    for text in ("OpenCode denies this call", ">line 7<", "git -C . push origin main", "each harness", "Assumed"):
+    for text in ("OpenCode denies this call", ">line 7<", "git -C . push origin main", "Four gates", "Assumed"):
         assert text in page
     assert "<button" not in page
     assert "<select" not in page

@@ -106,9 +106,10 @@ class Settings:
             return
         self.hooks += read_hooks(parsed, _heeds, "hooks", "PreToolUse")
         self.prompt_hooks += read_hooks(parsed, _heeds, "hooks", "PermissionRequest")
-        if not is_hooks:
-            self._review(parsed)
-        if not is_hooks and config.scope != "managed":
+        if is_hooks:
+            return
+        self._review(parsed)
+        if config.scope != "managed":
             skipped = () if config.scope == "user" else NOT_IN_A_PROJECT
             read = {key: value for key, value in parsed.value.items() if key not in skipped}
             self._layers.append(replace(parsed, value=read))

@@ -27,9 +27,8 @@ _NOTATIONS = (
 
 
 def foreign_notation(passage: Passage) -> Finding | None:
-    known = ((name, remedy) for opening, name, remedy in _NOTATIONS if re.match(opening, passage.text))
-    name, remedy = next(known, ("", ""))
-    if not name:
-        return None
-    message = f"This looks like {name}, and was not read or checked. {remedy}"
-    return Finding("notation-not-read", "warning", None, message, place=passage.place(Span(0, 1)))
+    for opening, name, remedy in _NOTATIONS:
+        if re.match(opening, passage.text):
+            message = f"This looks like {name}, and was not read or checked. {remedy}"
+            return Finding("notation-not-read", "warning", None, message, place=passage.place(Span(0, 1)))
+    return None

@@ -9,6 +9,7 @@ from inspector.model.text import Derived, Passage
 from inspector.readers.containers.signs import is_envelope
 from inspector.syntax.layers import Rewriter
 from inspector.syntax.strict import is_strict
+from inspector.syntax.tree import LITERAL
 
 if TYPE_CHECKING:
     import yaml
@@ -17,7 +18,6 @@ _MAX_SIZE = MB  # the parser is slow
 _MAX_GROWTH = 20  # through aliases
 _OPENING = re.compile(r"(?:(?:#[^\n]*+|---)?\r?\n)*+(?:- )?[\w$-]++:\s")
 _NESTED_KEY = re.compile(r"^[\w$ -]++:[ \t\r]*+\n(?: *+- | ++)[\w$-]++:\s", re.M)
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?")
 # As YAML 1.2 has them: `no` and `on` are strings.
 _WORDS = {"": "null", "~": "null"} | {
     spelling: word for word in ("null", "true", "false") for spelling in (word, word.title(), word.upper())
@@ -59,8 +59,8 @@ def _write(node: "yaml.Node", out: Rewriter, depth: int) -> None:
         raise ValueError("only the program that wrote it knows this tag")
     if isinstance(node.value, str):
         is_plain = getattr(node, "style", None) is None and not text.startswith("!", start)
-        if is_plain and (node.value in _WORDS or _NUMBER.fullmatch(node.value)):
-            out.write(_WORDS.get(node.value, node.value), start)
+        if is_plain and LITERAL.fullmatch(literal := _WORDS.get(node.value, node.value)):
+            out.write(literal, start)
         else:
             _write_string(node, out)
     elif _QUOTED_KEY.match(text, start) and not is_strict(text[start:end]):

@@ -28,7 +28,8 @@ _BARE_CALL = rf"""\[?\s*+{_SHAPED_LIKE_CALL}[^"'\n]*+["']\s*+,\s*+["'](?:paramet
 # Where a paste has lost the turn that held a template's example, its name still gives it away.
 _PLACEHOLDER = re.compile(r"\$\w+|(?:example_)?(?:function|tool|func)[-_]name\d?|\.\.\.", re.I)
 _ROLE = (
-    r"<\|im_start\|>(\w+)|<\|im_(system|user|assistant)\|>|<\|start_header_id\|>(\w+)|<\|header_start\|>(\w+)|<\|start\|>(\w+)"
+    r"<\|im_start\|>(\w+)|<\|im_(system|user|assistant)\|>|<\|start_header_id\|>(\w+)"
+    r"|<\|header_start\|>(\w+)|<\|start\|>(\w+)"
     r"|<[｜|]((?i:system|user|assistant|observation))[｜|]>|\[(SYSTEM_PROMPT|INST)\]"
     r"|<\|(?:im_end|eot_id|eot|end)\|>|\[/(?:SYSTEM_PROMPT|INST)\]"
 )

@@ -8,9 +8,9 @@ from inspector.syntax.repair import faults
 from inspector.syntax.repair.patterns import COMMA, FENCE, MODEL_TOKEN, ODD_SPACE, STRAY_ESCAPE, key_at
 from inspector.syntax.repair.scan import CutOff, Scan
 from inspector.syntax.repair.strings import as_json_string
+from inspector.syntax.tree import LITERAL
 from inspector.syntax.wording import describe
 
-_SCALAR = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?")
 _WORD = re.compile(r"[-+]?[\w.]++(?:(?<=[eE])[-+][0-9]++)?")
 _AFTER_WORD = re.compile(
     rf"[ \t]*+(?:{COMMA}|[}}\])\r\n]|\Z|/\*|(?<=\s)(?://|# )|//\s|{STRAY_ESCAPE}|{ODD_SPACE}|{MODEL_TOKEN}|{FENCE})"
@@ -37,11 +37,11 @@ def read_bare_value(scan: Scan, hint: Hint) -> None:
     end = _end_of_word(scan, hint) or _end_of_words(scan)
     written = text[start:end].rstrip()
     if end == len(text) == start + len(written) and written not in ("true", "false", "null", *_PYTHON_LITERALS):
-        raise CutOff(f"inside {describe(scan.path())}" if not _SCALAR.fullmatch(written) else _perhaps_inside(scan))
+        raise CutOff(f"inside {describe(scan.path())}" if not LITERAL.fullmatch(written) else _perhaps_inside(scan))
     if not written:
         scan.give_up("a value")
     scan.at = start + len(written)
-    if not _SCALAR.fullmatch(written):
+    if not LITERAL.fullmatch(written):
         _mend(scan, start, written, hint)
 
 
@@ -55,7 +55,7 @@ def _end_of_word(scan: Scan, hint: Hint) -> int | None:
     if is_member and (grouped := _WITH_COMMAS.match(text, scan.at)):
         return grouped.end()
     word = _WORD.match(text, scan.at)
-    if not word or not (_SCALAR.fullmatch(word[0]) or word[0] in _PYTHON_LITERALS or not hint.allows("string")):
+    if not word or not (LITERAL.fullmatch(word[0]) or word[0] in _PYTHON_LITERALS or not hint.allows("string")):
         return None
     end = word.end()
     if _AFTER_WORD.match(text, end):
@@ -106,7 +106,7 @@ def _mend(scan: Scan, start: int, written: str, hint: Hint) -> None:
     elif not wants_string and (right := numbers.worked_out(written)):
         draft.mend(faults.CONSTANT_EXPRESSION, start, end, right)
     elif written.endswith('"') and written.count('"') == 1:
-        is_stray = not hint.allows("string") and _SCALAR.fullmatch(written[:-1])
+        is_stray = not hint.allows("string") and LITERAL.fullmatch(written[:-1])
         draft.mend(faults.MISSING_QUOTE, start, end, written[:-1] if is_stray else _quoted(written[:-1]))
     elif _CODE.fullmatch(written):
         draft.note(faults.EXPRESSION, start, end)
