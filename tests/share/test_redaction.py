@@ -99,9 +99,10 @@ def test_values_under_secret_keys_go_and_nothing_else_does(setting, depth):
     assert clean.count("\\") == escaped(expected, depth).count("\\")
 
 
+@pytest.mark.parametrize("rest", ["\n  user: ada\n", "\n", ""])
 @pytest.mark.parametrize("value", ["@", "'@'", "\n  - @", "|-\n    @"])
-def test_a_secret_in_yaml_goes_whole_although_it_has_no_quotes(value):
-    text = f"type: tool_use\ninput:\n  password: {value}\n  user: ada\n"
+def test_a_secret_in_yaml_goes_whole_although_it_has_no_quotes(value, rest):
+    text = f"type: tool_use\ninput:\n  password: {value}{rest}"
     assert redacted(text.replace("@", "correct horse battery!")) == text.replace("@", "REDACTED-1")
 
 

@@ -75,7 +75,7 @@ def _write(node: "yaml.Node", out: Rewriter, depth: int) -> None:
                 _write_string(key, out)
                 out.write(": ", key.end_mark.index)
             _write(value, out, depth + 1)
-        out.write("}" if is_mapping else "]", end - 1)
+        out.write("}" if is_mapping else "]", end - 1 if getattr(node, "flow_style", False) else end)
 
 
 def _write_string(node: "yaml.Node", out: Rewriter) -> None:

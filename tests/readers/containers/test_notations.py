@@ -53,7 +53,7 @@ def test_dumped_yaml_reads_back(value):
 def test_a_word_is_traced_back_into_the_yaml(value):
     arguments = reading(f"{USE}  city: {value}").calls[0].arguments.exact()
     start = arguments.text.index("Oslo")
-    assert arguments.place(Span(start, start + 3)).marked == "Osl"
+    assert arguments.place(Span(start, start + 4)).marked == "Oslo"
 
 
 @pytest.mark.parametrize(
